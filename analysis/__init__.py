@@ -1,0 +1,1 @@
+"""Records to results: laws, models, splits, scores and figures."""

@@ -1,0 +1,1 @@
+"""Contributors' files to SI records."""

@@ -1,0 +1,1 @@
+"""A new source folder from a table as it comes."""

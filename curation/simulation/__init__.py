@@ -1,0 +1,1 @@
+"""Simulation output to one flow point for each run."""

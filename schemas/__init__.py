@@ -1,0 +1,1 @@
+"""What valid data is: the fields, the record file, the pandera schemas and the expectation suite."""
