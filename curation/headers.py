@@ -1,0 +1,67 @@
+"""Column headers: a name with perhaps a unit, and the field that it stands for."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from .spelling import squeezed
+
+IGNORE = "ignore"
+_WITH_UNIT = [
+    re.compile(pattern)
+    for pattern in (
+        r"(.*?),? ?\[(.*)\]",
+        r"(.*?),? ?\(((?:[^()]|\([^()]*\))*)\)",
+        r"(.*?)(?:, | ?/ ?| in )(.+)",
+    )
+]
+_LONGEST_HEADER = 200
+
+
+class Header(NamedTuple):
+    name: str
+    unit: str
+
+
+def split_header(text: str) -> Header:
+    """`Flow stress [MPa]`, `Flow stress (MPa)`, `Flow stress, MPa` or `Flow stress / MPa`."""
+    text = " ".join(text.split())
+    if len(text) <= _LONGEST_HEADER:
+        for pattern in _WITH_UNIT:
+            if match := pattern.fullmatch(text):
+                return Header(match[1].strip(), match[2].strip())
+    return Header(text, "")
+
+
+def _key(text: str) -> str:
+    """A mapped header's identity. Signs and case count where little else does: `± τ` is not `τ`, nor `M` `m`."""
+    text = " ".join(text.split())
+    return text if len(text) <= 2 else re.sub(r"[\s_]+", "", text.casefold())
+
+
+class HeaderNames:
+    """Finds the field of a header, by a source's `columns` or else by the field's own name."""
+
+    def __init__(self, names: Iterable[str], columns: Mapping[str, str], aliases: Mapping[str, str]) -> None:
+        self._names = {squeezed(name): name for name in names} | {squeezed(key): aliases[key] for key in aliases}
+        self._columns = {_key(header): header for header in columns}
+        self._targets = columns
+
+    def own_name(self, text: str) -> str | None:
+        """The field that a name spells."""
+        # Squeezing drops signs, and `± stress` must not pass for `stress`.
+        return None if re.search(r"[^\w\s\-.:'’*\u00ad\u200b]", text) else self._names.get(squeezed(text))
+
+    def mapping_key(self, text: str) -> str | None:
+        """The key of `columns` that names this header, with or without its unit."""
+        return self._columns.get(_key(text)) or self._columns.get(_key(split_header(text).name))
+
+    def resolve(self, text: str) -> Header | None:
+        """The field (or IGNORE) and unit of a header. A unit in `columns` takes the place of the header's."""
+        header = split_header(text)
+        if key := self.mapping_key(text):
+            target = split_header(self._targets[key])
+            name = IGNORE if squeezed(target.name) == IGNORE else self.own_name(target.name)
+            return Header(name, target.unit or header.unit) if name else None
+        name = self.own_name(header.name)
+        return Header(name, header.unit) if name else None

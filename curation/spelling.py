@@ -1,0 +1,45 @@
+"""Matching names and keywords however they were typed."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from ..schemas.fields import Field
+from ..schemas.problems import InputError, quoted
+
+BLANKS = frozenset({"", "-", "--", "–", "—", "−", "n/a", "N/A", "N/a", "n.a.", "N.A.", "NA", "na"})
+_DOI = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:? *)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+
+
+def is_blank(cell: str) -> bool:
+    return cell in BLANKS
+
+
+def squeezed(text: str) -> str:
+    """A name without its letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def nearest(text: str, names: Iterable[str], cutoff: float = 0.0) -> str | None:
+    by_spelling = {squeezed(name): name for name in names}
+    matches = difflib.get_close_matches(squeezed(text)[:80], by_spelling, n=1, cutoff=cutoff)
+    return by_spelling[matches[0]] if matches else None
+
+
+def read_choice(cell: str, field: Field) -> str:
+    for choice, spellings in field.choices.items():
+        if squeezed(cell) in map(squeezed, (choice, *spellings)):
+            return choice
+    raise InputError(f"{quoted(cell)} is not a known {field.name}; write one of: {', '.join(field.choices)}")
+
+
+def read_doi(cell: str) -> str:
+    """The bare DOI. Brackets and semicolons belong to it in older journals, so nothing is cut off."""
+
+
+    match = _DOI.fullmatch(unquote(cell) if "doi.org/" in cell.lower() else cell)
+    if match is None:
+        raise InputError(f"{quoted(cell)} is not a DOI; write it like 10.1000/example")
+    return match[1]

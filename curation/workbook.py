@@ -1,0 +1,87 @@
+"""An Excel workbook as one grid for each sheet, with every cell as the text that its author saw."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from ..schemas import limits
+from ..schemas.problems import InputError, Place
+from .files import read_bytes, refuse_larger, shown
+from .grid import Grid, refuse_too_many
+
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_NEVER_CALCULATED = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+def _shown_text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):  # rich text, in which 10⁸ is "10" and a raised "8"
+        raised = [getattr(getattr(run, "font", None), "vertAlign", None) == "superscript" for run in value]
+        return "".join(f"^{run}" if up else str(run) for run, up in zip(value, raised, strict=True))
+    if isinstance(value, bool | datetime.date | datetime.time | datetime.timedelta):
+        return str(value).removesuffix(" 00:00:00")
+    if "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
+        return f"{value * 100:.15g}%"
+    if re.fullmatch("00+", cell.number_format) and value == int(value):
+        return f"{int(value):0{len(cell.number_format)}d}"
+    return f"{value:.15g}"
+
+
+def _fill_merged(rows: list[list[str]], xml: bytes, place: Place) -> None:
+    """A value merged down several rows holds for each of them."""
+    from openpyxl.utils import range_boundaries
+
+    filled = 0
+    for reference in _MERGED.findall(xml):
+        left, top, _, bottom = range_boundaries(reference.decode())
+        if top <= len(rows) and left <= len(rows[top - 1]):
+            for row in rows[top:bottom]:
+                filled += left
+                if any(row):
+                    row.extend([""] * (left - len(row)))
+                    row[left - 1] = rows[top - 1][left - 1]
+            refuse_too_many(0, 0, filled, place)
+
+
+def _read_sheet(sheet: Any, place: Place) -> Grid:
+    # openpyxl's streaming mode shows neither merged cells nor formulas that lack a value.
+    with sheet._get_source() as source:
+        xml = source.read()
+    if b"</f>" in xml and (formula := _NEVER_CALCULATED.search(xml)):
+        message = "the formula has no stored value; open the workbook in a spreadsheet program and save it"
+        raise InputError(message, place._replace(line=int(formula[2]), column=formula[1].decode()))
+    sheet.reset_dimensions()
+    rows: list[list[str]] = []
+    cells = 0
+    for row in sheet.iter_rows():
+        texts = [_shown_text(cell) for cell in row]
+        cells += len(texts)
+        while texts and not texts[-1]:
+            texts.pop()
+        rows.append(texts)
+        refuse_too_many(len(rows), len(texts), cells, place)
+    _fill_merged(rows, xml, place)
+    return Grid(place, rows, range(1, len(rows) + 1), ragged=True)
+
+
+def read_workbook(path: Path) -> list[Grid]:
+    import openpyxl
+
+    content = io.BytesIO(read_bytes(path, limits.TABLE_BYTES))
+    try:
+        refuse_larger(sum(part.file_size for part in zipfile.ZipFile(content).infolist()), limits.TABLE_BYTES, path)
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
+            book = openpyxl.load_workbook(content, read_only=True, data_only=True, rich_text=True)
+            return [_read_sheet(sheet, Place(shown(path), sheet=sheet.title)) for sheet in book.worksheets]
+    except InputError:
+        raise
+    except Exception as error:  # a damaged workbook fails in zip, XML or openpyxl, each with its own errors
+        raise InputError("the file is not a readable .xlsx workbook; save it again", Place(shown(path))) from error

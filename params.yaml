@@ -1,0 +1,75 @@
+# Every setting of the pipeline, in SI. Try one with: dvc exp run -S split.seed=1
+
+convert:
+  quasi_static_rate: 1.0e-3 # 1/s, for a rate given as `quasi-static`
+  yield_strain: 0.002 # for a strain given as `yield`
+  room_temperature: 295 # K, for `room temperature`; the constants of materials.yaml hold here
+  room_temperature_span: 50 # K either side, past which a record on those constants is marked
+  taylor_factor: 3.06 # for a polycrystal that gives none
+  stand_in_drag: 2.0e-5 # Pa s, where no drag coefficient is known
+  bulk_size: 1.0e-4 # m; a smaller specimen is micron-sized, and so of extended scope
+  # A record is refused outside lowest < T/(alpha + Γ̇) < highest. The band spans less than a factor
+  # of 100, so a slip of 10,000 in density takes any record that the forest controls out of it.
+  reference:
+    alpha: 0.35
+    lowest: 0.2
+    highest: 19
+    stand_in_drag_share: 0.1 # the largest share of alpha + Γ̇ that may rest on the stand-in
+  repeats:
+    tolerance: 0.01 # in ln of stress and of density: rounding to three digits
+    rate_tolerance: 0.05
+
+# What the collection as a whole must meet.
+validate:
+  min_core_records: 100
+  min_core_materials: 2
+  min_density_decades: 6
+  min_scaled_rate_decades: 2
+  min_share_with_strain: 0.25
+  max_share_marked: 0.75
+  max_share_outliers: 0.1
+  max_source_bias: 8 # factor between a core source's median and the reference law
+  max_source_scatter: 4 # factor, from the standard deviation of a core source's ln residuals
+
+# The records that laws and models are fitted to: core, or all.
+scope: core
+
+bootstrap:
+  resamples: 200
+  level: 0.9
+  seed: 0
+
+split:
+  seed: 0
+  test_share: 0.2
+  inner_folds: 5 # for choosing hyperparameters
+  max_outer_folds: 5 # for leave_material_out and leave_source_out
+  min_train_rows: 10
+  min_test_rows: 3
+
+evaluate:
+  # cross_validation, or test_set: the paper's way, which flatters the scores and is labelled in them.
+  select_on: cross_validation
+  plotted_rows: 1000 # for each scheme and side, in results/predictions; scores use every row
+
+kernel_ridge:
+  grid_from: 1.0e-5 # for both the regularisation and the kernel's gamma
+  grid_to: 1.0e+5
+  grid_size: 100
+  exact_rows: 500 # past this many training rows, the kernel is approximated
+  rank: 200
+
+tree:
+  grid: [2, 4, 8, 16, 32] # for depth, smallest leaf and smallest split
+
+perceptron:
+  depths: [2, 3, 4]
+  width: 10
+  activations: [relu, sigmoid]
+  steps: 1500
+  batch_size: 32
+  learning_rate: 0.01
+  seed: 0
+
+report:
+  plotted_records: 3000 # figures show a fixed sample past this; tables count every record

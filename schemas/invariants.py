@@ -1,0 +1,36 @@
+"""The quantities that scaling all lengths by λ leaves unchanged, from a table of records or a mapping of arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Columns = Any  # a DataFrame, or a mapping from field name to array, in SI
+
+
+def inverse_spacing(rows: Columns) -> Array:
+    """b√ρ, the Burgers vector over the dislocation spacing. The one length ratio that the scaling does change."""
+    return np.asarray(rows["burgers_vector"]) * np.sqrt(np.asarray(rows["dislocation_density"]))
+
+
+def taylor_stress(rows: Columns) -> Array:
+    """μ b √ρ, the unit of T."""
+    return np.asarray(rows["shear_modulus"]) * inverse_spacing(rows)
+
+
+def scaled_stress(rows: Columns) -> Array:
+    """T = τ/(μ b √ρ)."""
+    return np.asarray(rows["resolved_stress"]) / taylor_stress(rows)
+
+
+def scaled_rate(rows: Columns) -> Array:
+    """Γ̇ = B γ̇/(f μ b³ ρ^1.5)."""
+    spacing = inverse_spacing(rows)
+    drag = np.asarray(rows["drag_coefficient"]) * np.asarray(rows["shear_strain_rate"])
+    return drag / (np.asarray(rows["active_fraction"]) * np.asarray(rows["shear_modulus"]) * spacing**2 * spacing)
+
+
+def reference_ratio(rows: Columns, alpha: float) -> Array:
+    """T/(α + Γ̇): a record's stress over that of the additive law."""
+    return scaled_stress(rows) / (alpha + scaled_rate(rows))

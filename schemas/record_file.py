@@ -1,0 +1,32 @@
+"""Records as CSV text, in a form that a spreadsheet cannot take for formulas."""
+
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+
+from .fields import RECORD_FIELDS
+
+# Ten digits are more than any source has, and few enough to hide a processor's rounding.
+FLOAT_FORMAT = "%.10g"
+_FORMULA_START = r"[=+\-@\t\r']"
+
+
+def _text_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
+
+
+def to_csv(frame: pd.DataFrame, float_format: str = FLOAT_FORMAT) -> str:
+    """CSV in which an apostrophe leads any text that starts as a formula does."""
+    texts = {name: frame[name].astype("str") for name in _text_columns(frame)}
+    guarded = {name: text.str.replace(f"^({_FORMULA_START})", r"'\1", regex=True) for name, text in texts.items()}
+    return frame.assign(**guarded).to_csv(index=False, float_format=float_format, lineterminator="\n")
+
+
+def read_csv(file: Path | IO[bytes], columns: list[str] | None = None) -> pd.DataFrame:
+    """The inverse of `to_csv`. Text stays text, so that a label `011` or `NA` survives."""
+    types = {name: float if field.is_number else "str" for name, field in RECORD_FIELDS.items()} | {"line": int}
+    frame = pd.read_csv(
+        file, dtype=types, usecols=columns, keep_default_na=False, na_values=[""], float_precision="round_trip"
+    )
+    return frame.assign(**{name: frame[name].astype("str").str.removeprefix("'") for name in _text_columns(frame)})
