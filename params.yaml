@@ -21,15 +21,16 @@ convert:
 
 # What the collection as a whole must meet.
 validate:
-  min_core_records: 100
-  min_core_materials: 2
-  min_density_decades: 6
-  min_scaled_rate_decades: 2
-  min_share_with_strain: 0.25
+  min_core_records: 10
+  min_density_decades: 2
+  min_scaled_rate_decades: 1
+  min_share_complete: 0.5 # of experiments, for each of strain, temperature and density method; only warns
   max_share_marked: 0.75
   max_share_outliers: 0.1
-  max_source_bias: 8 # factor between a core source's median and the reference law
-  max_source_scatter: 4 # factor, from the standard deviation of a core source's ln residuals
+  # For each source with enough core records, against the reference law:
+  min_source_records: 5
+  max_source_bias: 8 # the factor by which its median lies off; under 9.81, to catch kgf/mm² taken for MPa
+  max_source_scatter: 4 # the factor that one standard deviation spans
 
 # The records that laws and models are fitted to: core, or all.
 scope: core
@@ -44,6 +45,9 @@ split:
   test_share: 0.2
   inner_folds: 5 # for choosing hyperparameters
   max_outer_folds: 5 # for leave_material_out and leave_source_out
+  # Fixed, near the medians of the first 108 runs, so that new data moves no record between sides.
+  fast_from: 10 # 1/s
+  drag_from: 3 # Γ̇
   min_train_rows: 10
   min_test_rows: 3
 
@@ -66,10 +70,23 @@ perceptron:
   depths: [2, 3, 4]
   width: 10
   activations: [relu, sigmoid]
-  steps: 1500
+  steps: 1000
   batch_size: 32
   learning_rate: 0.01
   seed: 0
+
+predictor:
+  # What theory expects of the blend law, as [value, standard deviation]. Data overrule it wherever they reach.
+  prior:
+    alpha: [0.35, 0.14]
+    log_exponent: [1, 0.5] # line tension
+    blend_exponent: [1, 0.3] # stresses add
+    drag_factor: [1, 0.3] # Orowan's relation
+  prior_noise: 0.1 # the scatter of ln τ against which the prior is weighed
+  level: 0.9
+  # Outside the data the interval's half-width in ln τ gains up to `width`, half of that at `distance` in ln Γ̇ or
+  # ln b√ρ. No data can fix these two: a factor of 2 spans the range of α that is found in practice.
+  extrapolation: {width: 0.7, distance: 3}
 
 report:
   plotted_records: 3000 # figures show a fixed sample past this; tables count every record

@@ -38,8 +38,11 @@ _LOOKS_LIKE = [
             r"^\d+[-/. ] ?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|^[a-z]{3}-\d+$|^\d+([-/])\d+\2\d+",
             "a date that a spreadsheet made of a number; format the column as text and type it again",
         ),
-        (r"(^|[×x*·] ?)10-\d|[×x*·] ?10\d", "a power of ten that lost its superscript, or a range; write 2.4e8 or 1e-4"),
-        (r"^[\d.,e+]+ ?(-|to|\.\.+|…|÷) ?\d", "a range; give one value, with ± for its uncertainty"),
+        (
+            r"(^|[×x*·] ?)10-\d|[×x*·] ?10\d",
+            "a power of ten that lost its superscript, or a range; write 2.4e8 or 1e-4",
+        ),
+        (r"^[\d.,]+(e[+-]?\d+)? ?(-|to|\.\.+|…|÷) ?\d", "a range; give one value, with ± for its uncertainty"),
     )
 ]
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
@@ -93,9 +96,9 @@ def _plain_digits(digits: str, marks: frozenset[str]) -> str:
             decimal = f"{bare.replace(mark, '.')}0"
             raise InputError(f"{quoted(bare)} could be {whole} or {decimal}; write one of those")
     whole, _, fraction = bare.rpartition(mark) if mark and mark in bare else (bare, "", "")
-    if (not whole.replace(" ", "").replace("'", "").isdigit() and whole) or not (whole + fraction):
-        if not any(pattern.fullmatch(whole) for pattern in _GROUPED.values()):
-            raise InputError(f"{quoted(bare)} has its separators out of place; write it as 1234.5")
+    is_grouped = any(pattern.fullmatch(whole) for pattern in _GROUPED.values())
+    if not (is_grouped or re.fullmatch(r"[\d ']*", whole)):
+        raise InputError(f"{quoted(bare)} has its separators out of place; write it as 1234.5")
     return digits[: len(digits) - len(bare)] + re.sub(r"\D", "", whole) + "." + fraction
 
 

@@ -38,7 +38,6 @@ def read_choice(cell: str, field: Field) -> str:
 def read_doi(cell: str) -> str:
     """The bare DOI. Brackets and semicolons belong to it in older journals, so nothing is cut off."""
 
-
     match = _DOI.fullmatch(unquote(cell) if "doi.org/" in cell.lower() else cell)
     if match is None:
         raise InputError(f"{quoted(cell)} is not a DOI; write it like 10.1000/example")

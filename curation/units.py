@@ -29,10 +29,9 @@ _RUN_TOGETHER = {
 }
 # Names that mean one thing in any letter case. MPa is not among them: mPa is a unit too.
 _ANY_CASE = {
-    **{
-        name.casefold(): name
-        for name in "m cm mm um nm s sec min h hr K g kg gf kgf dyn dyne lb lbf in Pa kPa GPa psi ksi bar".split()
-    },
+    **{name: name for name in ("m", "cm", "mm", "um", "nm", "in", "s", "sec", "min", "h", "hr")},
+    **{name: name for name in ("g", "kg", "gf", "kgf", "dyn", "dyne", "lb", "lbf", "psi", "ksi", "bar")},
+    **{name.casefold(): name for name in ("K", "Pa", "kPa", "GPa")},
     "μm": "um",
     "kp": "kgf",
     "pct": "percent",

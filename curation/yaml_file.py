@@ -1,5 +1,6 @@
 """YAML read as text with line numbers. A typed loader would make 9 of `011`, and hide a repeated key."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def _refuse_past_limits(text: str, place: Place) -> None:
         aliases += isinstance(event, yaml.AliasEvent)
         if depth > limits.YAML_DEPTH or aliases > limits.YAML_ALIASES:
             message = f"over the limit of {limits.YAML_DEPTH} levels or {limits.YAML_ALIASES} aliases; write it plainly"
-            raise InputError(message, place._replace(line=event.start_mark.line + 1))
+            raise InputError(message, place._replace(line=event.start_mark.line + 1 if event.start_mark else 1))
 
 
 def read_yaml(path: Path) -> Item:
@@ -74,7 +75,8 @@ def read_yaml(path: Path) -> Item:
         _refuse_past_limits(text, place)
         node = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
-        mark = error.context_mark if error.context_mark and "scanning" in (error.context or "") else error.problem_mark
+        # An unclosed quote or bracket is noticed late; its own line is the one to mend.
+        mark = error.context_mark if re.search("scanning|flow", error.context or "") else error.problem_mark
         message = f"this is not YAML ({error.problem}); write `key: value`, with quotes round a value with : [ or #"
         raise InputError(message, place._replace(line=mark.line + 1 if mark else 1)) from error
     except yaml.YAMLError as error:

@@ -107,7 +107,9 @@ _GIVEN = [
     Field("outlier_reason", "Why a record far from the reference law is right."),
     Field("note", "Anything else about the record."),
     Field("curve", "Simulation output, inside the source folder.", example="curves/run1.dat"),
-    Field("reader", "The format of `curve`.", choices={"exadis": ("opendis",), "paradis": (), "lammps": (), "table": ()}),
+    Field(
+        "reader", "The format of `curve`.", choices={"exadis": ("opendis",), "paradis": (), "lammps": (), "table": ()}
+    ),
     Field("dxa", "For `lammps`: the DXA attribute export, inside the source folder.", example="run1/dxa.txt"),
     replace(_RATE, name="imposed_strain_rate", meaning="A run's applied rate; gives the time if need be.", words={}),
 ]

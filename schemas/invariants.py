@@ -9,6 +9,16 @@ Array = NDArray[np.float64]
 Columns = Any  # a DataFrame, or a mapping from field name to array, in SI
 
 
+REGIMES = ("forest", "transition", "drag")
+#: The values of Γ̇ that part the regimes: drag carries about a fifth of the stress at one, nine tenths at the other.
+REGIME_BOUNDS = (0.1, 3.0)
+
+
+def regime_index(scaled_rate: Array) -> NDArray[np.int8]:
+    """Each Γ̇'s place in REGIMES."""
+    return (scaled_rate >= REGIME_BOUNDS[0]).astype(np.int8) + (scaled_rate >= REGIME_BOUNDS[1])
+
+
 def inverse_spacing(rows: Columns) -> Array:
     """b√ρ, the Burgers vector over the dislocation spacing. The one length ratio that the scaling does change."""
     return np.asarray(rows["burgers_vector"]) * np.sqrt(np.asarray(rows["dislocation_density"]))

@@ -1,7 +1,7 @@
 """Records as CSV text, in a form that a spreadsheet cannot take for formulas."""
 
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
 
@@ -30,3 +30,14 @@ def read_csv(file: Path | IO[bytes], columns: list[str] | None = None) -> pd.Dat
         file, dtype=types, usecols=columns, keep_default_na=False, na_values=[""], float_precision="round_trip"
     )
     return frame.assign(**{name: frame[name].astype("str").str.removeprefix("'") for name in _text_columns(frame)})
+
+
+def to_dicts(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows for JSON: the digits of the CSV, and None where a value is missing."""
+
+    def values(column: pd.Series) -> list[Any]:
+        if column.dtype == float:
+            return [float(FLOAT_FORMAT % value) if value == value else None for value in column.tolist()]
+        return column.to_numpy(object, na_value=None).tolist()
+
+    return [dict(zip(frame.columns, row, strict=True)) for row in zip(*(values(frame[n]) for n in frame), strict=True)]

@@ -1,0 +1,171 @@
+"""Matches each table's headers to fields, and parses the cells into `Entries`."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..schemas.fields import ERROR_SUFFIX, FIELDS, Field
+from ..schemas.problems import InputError, Problem, quoted
+from .entries import Block, Entries, Origin
+from .headers import IGNORE, split_header
+from .numbers import decimal_marks, parse_number
+from .orientation import format_axis, parse_axis
+from .quantities import Quantities, read_quantities
+from .source import Source
+from .spelling import BLANKS, nearest, read_choice, read_doi
+from .units import conversion
+from .yaml_file import given_twice
+
+_NAMES = ("label", "condition")  # in which `NA` is a name, not a blank
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+
+
+def _units_differ(first: str, second: str, field: Field) -> bool:
+    try:
+        return bool(first and second) and conversion(first, field) != conversion(second, field)
+    except InputError:
+        return False
+
+
+def _find_origins(entries: Entries, block: Block) -> None:
+    source, table = block.source, block.table
+    names = source.header_names()
+    block.origins = {name: Origin(one.place, [one.text], one.unit, True) for name, one in source.shared.items()}
+    seen: dict[str, int] = {}
+    for index, (text, cells) in enumerate(zip(table.headers, table.columns, strict=True), 1):
+        place, header = table.place._replace(column=text), names.resolve(text)
+        if header and header.name == IGNORE:
+            continue
+        if seen.setdefault(text, index) != index:
+            message = f"the header {quoted(text)} stands twice, in columns {seen[text]} and {index}; rename one"
+            entries.add(Problem(place, message), block.rows)
+        elif header is None:
+            guess = nearest(split_header(text).name, FIELDS)
+            message = (
+                f"unknown column, not read; the nearest field is `{guess}`. Map it under `columns`, or to `ignore`"
+            )
+            entries.add(Problem(place, message, "warning"))
+        elif header.name in block.origins:
+            entries.add(given_twice(header.name, place, block.origins[header.name].place), block.rows)
+        elif FIELDS[header.name].is_number and _units_differ(header.unit, split_header(text).unit, FIELDS[header.name]):
+            other = source.columns[names.mapping_key(text) or ""].place
+            entries.add(Problem(place, f"{other} gives this column another unit; keep the right one"), block.rows)
+            entries.given[header.name][block.rows] = True
+        else:
+            block.origins[header.name] = Origin(place, cells, header.unit, False)
+
+
+def _text_reader(field: Field, unit: str) -> Callable[[str], str] | None:
+    if field.choices:
+        return lambda cell: read_choice(cell, field)
+    if field.name == "axis":
+        return lambda cell: format_axis(parse_axis(cell))
+    if field.name == "purity" and unit:
+        return lambda cell: f"{cell.removesuffix(unit).strip()} {unit}"
+    return read_doi if field.name == "reference_doi" else None
+
+
+def _read_texts(entries: Entries, block: Block, field: Field) -> None:
+    origin = block.origins[field.name]
+    blanks = {blank for blank in BLANKS if not blank.isalpha()} if field.name in _NAMES else BLANKS
+    cells = origin.cells if blanks.isdisjoint(origin.cells) else ["" if c in blanks else c for c in origin.cells]
+    entries.given[field.name][block.rows] = np.array(cells, object) != ""
+    if not (joined := "".join(cells)).isascii() or _CONTROL.search(joined):
+        cells = [" ".join(_CONTROL.sub(" ", unicodedata.normalize("NFC", cell)).split()) for cell in cells]
+    if read := _text_reader(field, origin.unit):
+        values, faults = {"": ""}, {}
+        for cell in set(cells) - {""}:
+            try:
+                values[cell] = read(cell)
+            except InputError as error:
+                values[cell], faults[cell] = "", error.message
+        if faults:
+            _report(entries, block, field, {row: faults[cell] for row, cell in enumerate(cells) if cell in faults})
+        cells = [values[cell] for cell in cells]
+    entries.texts[field.name][block.rows] = np.array(cells, object)
+
+
+def _report(entries: Entries, block: Block, field: Field, faults: dict[int, str]) -> None:
+    origin = block.origins[field.name]
+    for index, message in faults.items():
+        row = block.rows.start + index
+        entries.add(Problem(entries.place(row, field.name), message), block.rows if origin.is_shared else row)
+
+
+def _read_uncertainties(entries: Entries, block: Block, field: Field, marks: frozenset[str]) -> Quantities:
+    """A column of uncertainties. One with no unit has its value's; one in % is a share of the value."""
+    origin, name = block.origins[field.name], field.name.removesuffix(ERROR_SUFFIX)
+    size = block.rows.stop - block.rows.start
+    column = Quantities(np.full(size, np.nan), np.full(size, np.nan))
+    groups: dict[tuple[str, bool], list[int]] = {}
+    cells = [re.sub(r"^(±|\+/?-) *", "", cell) for cell in (list(origin.cells) * size)[:size]]
+    for index, cell in enumerate(cells):
+        row, unit = block.rows.start + index, origin.unit
+        if cell in BLANKS or (origin.is_shared and not entries.given[name][row]):
+            continue
+        relative = "%" in unit + cell[-1:] and "/" not in unit and not FIELDS[name].is_strain
+        if not entries.given[name][row]:
+            column.faults[index] = f"there is no `{name}` for this to be the uncertainty of; give one, or remove this"
+        elif not np.isnan(entries.numbers[field.name][row]):
+            column.faults[index] = f"{entries.place(row, name)} has an uncertainty already; keep one"
+        elif not np.isnan(entries.numbers[name][row]):
+            if not unit and cell[-1:].isdigit() and not re.search(r"[^\d.,eE+\-−×x^ ]", cell):
+                value, unit = entries.printed(row, name)
+                unit = unit or parse_number(value, marks).unit
+            groups.setdefault((unit, relative), []).append(index)
+    for (unit, relative), indices in groups.items():
+        of = Field(field.name, "", "") if relative else field
+        part = read_quantities([cells[index] for index in indices], of, unit, marks)
+        column.values[indices] = part.values * (entries.numbers[name][block.rows][indices] if relative else 1)
+        column.faults |= {indices[index]: message for index, message in part.faults.items()}
+    return column
+
+
+def _read_numbers(entries: Entries, block: Block, field: Field, marks: frozenset[str]) -> None:
+    origin, rows = block.origins[field.name], block.rows
+    try:
+        if origin.unit and not field.name.endswith(ERROR_SUFFIX):
+            conversion(origin.unit, field)
+    except InputError as error:
+        entries.add(Problem(origin.place, error.message), rows)
+        entries.given[field.name][rows] = True
+        return
+    if field.name.endswith(ERROR_SUFFIX):
+        column = _read_uncertainties(entries, block, field, marks)
+        np.copyto(entries.numbers[field.name][rows], column.values, where=~np.isnan(column.values))
+    else:
+        column = read_quantities(origin.cells, field, origin.unit, frozenset() if origin.is_shared else marks)
+        entries.numbers[field.name][rows] = column.values
+        if not np.isnan(column.errors).all():
+            entries.numbers[field.name + ERROR_SUFFIX][rows] = column.errors
+
+    given = ~np.isnan(column.values)
+    given[[*column.faults, *column.marks]] = True
+    entries.given[field.name][rows] = given
+    for index, mark in column.marks.items():
+        entries.marks[mark][rows if origin.is_shared else rows.start + index] = True
+        entries.marks[field.name][rows if origin.is_shared else rows.start + index] = True
+    messages = set(column.faults.values())
+    if len(messages) == 1 and len(column.faults) == given.sum() and "unit is missing" in next(iter(messages)):
+        entries.add(Problem(origin.place, messages.pop()), rows)
+    else:
+        _report(entries, block, field, column.faults)
+
+
+def read_entries(sources: Sequence[Source]) -> Entries:
+    """Every cell of some sources in SI, or as a problem."""
+    entries = Entries(sources)
+    for block in entries.blocks:
+        _find_origins(entries, block)
+        # Values come before their uncertainties in FIELDS, and the second need the first.
+        fields = [field for name, field in FIELDS.items() if name in block.origins]
+        numeric = [block.origins[field.name] for field in fields if field.is_number]
+        marks = decimal_marks("\n".join(origin.cells) for origin in numeric if not origin.is_shared)
+        for field in fields:
+            if field.is_number:
+                _read_numbers(entries, block, field, marks)
+            else:
+                _read_texts(entries, block, field)
+    return entries

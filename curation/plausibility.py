@@ -1,0 +1,65 @@
+"""Holds each record to T = α + Γ̇. Its α is fixed, so one source's verdict never depends on another's."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..schemas.invariants import reference_ratio, scaled_rate, scaled_stress
+from ..schemas.problems import Problem
+from .entries import Entries
+from .slips import Slip, likeliest_slip
+
+# Each suspect's powers in T and in Γ̇, and how much worse it may fit than a slip of stress or density.
+_SUSPECTS = {
+    "resolved_stress": (1, 0, 0),
+    "axial_stress": (1, 0, 0),
+    "dislocation_density": (-0.5, -1.5, 0),
+    "shear_strain_rate": (0, 1, 2),
+    "axial_strain_rate": (0, 1, 2),
+}
+_EXPLAINED_ROWS = 200  # for each table; a wrong header faults every row in the same way
+
+
+def _slips(entries: Entries, row: int, stress: float, rate: float, reference: Mapping[str, float]) -> list[Slip]:
+    """The unit slips that would bring a record into the band, likeliest first."""
+    slips = []
+    for name, (in_stress, in_rate, doubt) in _SUSPECTS.items():
+
+        def misfit(by: float, in_stress: float = in_stress, in_rate: float = in_rate, doubt: float = doubt) -> float:
+            ratio = stress * by**in_stress / (reference["alpha"] + rate * by**in_rate)
+            return abs(math.log(ratio)) + doubt if reference["lowest"] < ratio < reference["highest"] else math.inf
+
+        if slip := likeliest_slip(entries, row, name, misfit):
+            slips.append(slip)
+    return sorted(slips)
+
+
+def check_plausibility(entries: Entries, reference: Mapping[str, float]) -> None:
+    stress, rate = scaled_stress(entries.numbers), scaled_rate(entries.numbers)
+    ratio = reference_ratio(entries.numbers, reference["alpha"])
+    sound, excused = ~entries.faulty, entries.given["outlier_reason"]
+    far = sound & ((ratio <= reference["lowest"]) | (ratio >= reference["highest"]))
+    entries.marks["outlier"] = excused
+
+    for block in entries.blocks if far.any() else []:
+        for count, row in enumerate((np.flatnonzero(far[block.rows]) + block.rows.start).tolist()):
+            name = entries.first_given(row, "curve", "resolved_stress", "axial_stress")
+            factor = f"{ratio[row]:.3g} times" if ratio[row] > 1 else f"1/{1 / ratio[row]:.3g} of"
+            finding = f"the stress is {factor} what this density and rate give by T = α + Γ̇"
+            if excused[row]:
+                entries.add(Problem(entries.row_place(row, name), f"{finding}; let in as an outlier", "warning"))
+                continue
+            slips = _slips(entries, row, stress[row], rate[row], reference) if count < _EXPLAINED_ROWS else []
+            cause = f"It would fit if {', or if '.join(map(str, slips[:2]))}" if slips else "Check numbers and units"
+            message = f"{finding}. {cause}. Correct that or, if the record is right, say why in `outlier_reason`"
+            entries.add(Problem(entries.row_place(row, slips[0].name if slips else name), message), row)
+
+    share = rate / (reference["alpha"] + rate)
+    for row in np.flatnonzero(
+        entries.marks["stand_in_drag"] & ~entries.faulty & (share > reference["stand_in_drag_share"])
+    ).tolist():
+        message = (
+            f"drag would carry {share[row]:.0%} of this stress, but its coefficient is unknown; give `drag_coefficient`"
+        )
+        entries.add(Problem(entries.row_place(row, "drag_coefficient"), message), row)

@@ -1,0 +1,167 @@
+"""A source folder as text: what source.yaml says, and its tables."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..schemas.fields import FIELDS, FORMAT, SOURCE_KEYS
+from ..schemas.problems import InputError, Place, Problem, quoted
+from .files import inside, shown
+from .grid import Grid
+from .headers import HeaderNames, split_header
+from .spelling import is_blank, nearest, read_doi, squeezed
+from .tables import TEXT_SUFFIXES, UNREAD_SUFFIXES, WORKBOOK_SUFFIXES, Table, find_header, read_grids, to_table
+from .yaml_file import Item, given_twice, read_yaml
+
+#: In a column, these keys of source.yaml are each record's own.
+COLUMN_ALIASES = {"citation": "reference", "doi": "reference_doi"}
+_KEYS = HeaderNames([*SOURCE_KEYS, *FIELDS], {}, {"licence": "license", "caveat": "caveats", "sheets": "sheet"})
+
+
+class Shared(NamedTuple):
+    """A field that stands once, for every row."""
+
+    text: str
+    place: Place
+    unit: str = ""
+
+
+@dataclass
+class Source:
+    folder: Path
+    place: Place  # of source.yaml
+    about: dict[str, Any] = field(default_factory=dict)  # citation, doi, license, transcription, caveats
+    shared: dict[str, Shared] = field(default_factory=dict)
+    columns: dict[str, Shared] = field(default_factory=dict)  # header -> field
+    sheets: list[Shared] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.folder.absolute().name
+
+    def header_names(self) -> HeaderNames:
+        return HeaderNames(FIELDS, {header: to.text for header, to in self.columns.items()}, COLUMN_ALIASES)
+
+
+def description_file(folder: Path) -> Path | None:
+    """The folder's source.yaml, in any letter case or as .yml."""
+    found = sorted(path for path in folder.iterdir() if path.name.lower() in ("source.yaml", "source.yml"))
+    if len(found) > 1:
+        raise InputError(f"{found[0].name} is here too; keep one", Place(shown(found[1]), 1))
+    return found[0] if found else None
+
+
+def table_files(folder: Path) -> list[Path]:
+    suffixes = TEXT_SUFFIXES + WORKBOOK_SUFFIXES + UNREAD_SUFFIXES
+    visible = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    return sorted(path for path in visible if path.suffix.lower() in suffixes)
+
+
+def _read_key(source: Source, name: str, item: Item, unit: str) -> None:
+    if name == "format":
+        if not re.fullmatch(rf"{FORMAT}(\.0)?", item.text()):
+            raise InputError(f"this release reads `format: {FORMAT}`; write that, or upgrade flowstress")
+    elif name == "columns":
+        source.columns = {key: Shared(to.text(), to.place) for key, to in item.items(source.problems).items()}
+    elif name == "sheet":
+        source.sheets = [Shared(sheet, item.place) for sheet in item.texts()]
+    elif name == "caveats":
+        source.about[name] = item.texts()
+    elif is_blank(text := item.text()):
+        return
+    elif name in FIELDS:
+        source.shared[name] = Shared(text, item.place, unit)
+    else:
+        source.about[name] = read_doi(text) if name == "doi" else text
+
+
+def _read_description(source: Source, path: Path) -> None:
+    seen: dict[str, Place] = {}
+    for key, item in read_yaml(path).items(source.problems).items():
+        try:
+            header = _KEYS.resolve(key)
+            if header is None:
+                guess = nearest(key, [*SOURCE_KEYS, *FIELDS])
+                raise InputError(f"{quoted(key)} is not a known key; did you mean `{guess}`? Remarks go under `note`")
+            if header.name in seen:
+                source.problems.append(given_twice(header.name, item.place, seen[header.name]))
+            seen[header.name] = item.place
+            _read_key(source, header.name, item, header.unit)
+        except InputError as error:
+            source.problems.append(error.problem(item.place))
+    if "format" not in seen:
+        source.problems.append(Problem(source.place._replace(column="format"), f"add the line `format: {FORMAT}`"))
+    names = source.header_names()
+    for header_text, to in source.columns.items():
+        if names.resolve(header_text) is None:
+            guess = nearest(split_header(to.text).name, FIELDS)
+            source.problems.append(Problem(to.place, f"{quoted(to.text)} is not a field; did you mean `{guess}`?"))
+
+
+def _chosen_sheets(source: Source, headed: list[Grid], grids: list[Grid]) -> list[Grid]:
+    """The sheets that `sheet` names, or else the only one that holds a table."""
+    if source.sheets:
+        wanted = {squeezed(sheet.text) for sheet in source.sheets}
+        return [grid for grid in grids if squeezed(grid.place.sheet or "") in wanted]
+    if len(headed) > 1:
+        titles = ", ".join(quoted(grid.place.sheet or "") for grid in headed)
+        message = f"several sheets hold tables; name those to read in source.yaml, as `sheet: [{titles}]`"
+        raise InputError(message, grids[0].place._replace(sheet=None, line=1))
+    return headed or grids[:1]
+
+
+def read_tables(source: Source, path: Path) -> None:
+    """Add the tables of one file to a source."""
+    names = source.header_names()
+
+    def is_header(text: str) -> bool:
+        return names.resolve(text) is not None
+
+    grids = read_grids(path, is_header)
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        grids = _chosen_sheets(source, [grid for grid in grids if find_header(grid, is_header) is not None], grids)
+    for grid in grids:
+        if (index := find_header(grid, is_header)) is None:
+            message = (
+                "no header names a field; use field names as headers, or map yours under `columns` in source.yaml"
+                if any(map(any, grid.rows))
+                else "the table is empty, so nothing was checked; add a header and rows, or remove the file"
+            )
+            source.problems.append(Problem(grid.place._replace(line=1), message))
+            continue
+        table = to_table(grid, index)
+        source.problems += table.problems
+        if table.lines:
+            source.tables.append(table)
+        elif not table.problems:
+            source.problems.append(Problem(table.place, "the header has no rows, so nothing was checked; add them"))
+
+
+def read_source(folder: Path, description: Path) -> Source:
+    """Everything that can be read from a source folder, with its faults in `problems`."""
+    source = Source(folder, Place(shown(description), 1))
+    try:
+        _read_description(source, inside(folder, description.name))
+    except InputError as error:
+        source.problems.append(error.problem(source.place))
+        return source
+
+    curves = {source.shared[name].text for name in ("curve", "dxa") if name in source.shared}
+    paths = [path for path in table_files(folder) if path.name not in curves]
+    if not paths:
+        message = "the folder has no table, so nothing was checked; put a .csv, .tsv or .xlsx file beside source.yaml"
+        source.problems.append(Problem(source.place, message))
+    for path in paths:
+        try:
+            read_tables(source, inside(folder, path.name))
+        except InputError as error:
+            source.problems.append(error.problem(Place(shown(path), 1)))
+
+    found = {squeezed(table.place.sheet or "") for table in source.tables}
+    for sheet in source.sheets:
+        if squeezed(sheet.text) not in found:
+            source.problems.append(Problem(sheet.place, f"no sheet {quoted(sheet.text)} holds a table; check its name"))
+    return source
