@@ -1,0 +1,34 @@
+"""Checking source folders against the repository's settings and records."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from .curation import check as curation
+from .curation.check import Checked
+from .project import Project
+from .schemas.problems import InputError
+
+
+def check(path: str | Path | None = None) -> Checked:
+    """Check one source folder, anywhere on disk, or every source of the repository.
+
+    Faults in the data raise nothing: they are in the result's `problems`, and its `ok` is false.
+    """
+    if path is None:
+        project = Project.to_change()
+        path = project.root / "datasets"
+    else:
+        project = Project.find(Path(path))
+    target = Path(path).resolve()
+
+    def known_records(columns: list[str]) -> pd.DataFrame | None:
+        try:
+            return project.table(columns=columns)
+        except InputError:  # there are none before a first `dvc repro`, and none readable during a merge
+            return None
+
+    is_everything = (project.root / "datasets").resolve().is_relative_to(target)
+    return curation.check(
+        target, project.materials, project.params["convert"], None if is_everything else known_records
+    )
