@@ -95,9 +95,6 @@ def _derived_plastic_strain(curve: Curve, strain: Array, run: Run) -> Array:
         if excess > _PRELOAD_REFUSED:
             raise InputError(message, curve.place(0))
         curve.warn(message, 0)
-    if sign * curve.stress.sum() < 0:
-        message = "stress and strain have opposite signs; give both positive in tension, or both as magnitudes"
-        raise InputError(message, Place(curve.file))
     return sign * (strain - elastic)
 
 
@@ -130,6 +127,19 @@ def _crossings(curve: Curve, plastic: Array, run: Run) -> list[Crossing]:
         Crossing(row, float((level - plastic[row - 1]) / (plastic[row] - plastic[row - 1])))
         for row, level in zip(rows, levels, strict=True)
     ]
+
+
+def _stress(curve: Curve, at: Crossing) -> float:
+    """The stress in the sense of the loading. Beside a plastic strain of its own, either sign may stand for that."""
+    loading = curve.strain if curve.plastic_strain is None else None
+    stress = at.of(curve.stress) * _direction(curve.stress[: at.row + 1] if loading is None else loading)
+    if not 0 < stress < math.inf:
+        message = (
+            f"at the offset the stress, {at.of(curve.stress) / 1e6:.4g} MPa, does not act along the strain; give both"
+            " positive in tension or, if a burst of slip has unloaded the crystal, read it at another offset"
+        )
+        raise InputError(message, curve.place(at.row))
+    return stress
 
 
 def _refuse_reversal(curve: Curve, values: Array, name: str, slack: float = 0.0) -> None:
@@ -172,6 +182,7 @@ def read_at_offset(curve: Curve, run: Run) -> Reading:
         assert curve.strain is not None
         plastic = _derived_plastic_strain(curve, curve.strain, run)
     start, at, end = _crossings(curve, plastic, run)
+    stress = _stress(curve, at)
     time = _time(curve, plastic, run, end.row)
 
     lowest = int(plastic[: at.row].argmin())
@@ -180,11 +191,8 @@ def read_at_offset(curve: Curve, run: Run) -> Reading:
         curve.warn(message, lowest)
     duration = end.of(time) - start.of(time)
     rate = (WINDOW[1] - WINDOW[0]) * run.offset / duration if duration > 0 else math.nan
-    stress = abs(at.of(curve.stress))
     if not 0 < rate < math.inf:
         raise InputError(
             "no time passes around the offset; write time and strain with more digits", curve.place(at.row)
         )
-    if not 0 < stress < math.inf:
-        raise InputError(f"the stress at the offset is {stress:g}; check the stress column", curve.place(at.row))
     return Reading(curve, at, stress, rate)

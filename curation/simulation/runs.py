@@ -6,13 +6,19 @@ from pathlib import Path
 import numpy as np
 
 from ...schemas.problems import InputError, quoted
-from . import exadis
+from . import exadis, lammps, paradis, table
 from .output import plain_name
 from .run import FlowPoint, Run
+from .table import curve_column
 
-__all__ = ["FlowPoint", "Run", "detect_reader", "read_run"]
+__all__ = ["FlowPoint", "Run", "curve_column", "detect_reader", "read_run"]
 
-READERS: dict[str, Callable[[Run], FlowPoint]] = {"exadis": exadis.read}
+READERS: dict[str, Callable[[Run], FlowPoint]] = {
+    "exadis": exadis.read,
+    "paradis": paradis.read,
+    "lammps": lammps.read,
+    "table": table.read,
+}
 
 
 def read_run(run: Run) -> FlowPoint:
@@ -31,7 +37,7 @@ def detect_reader(path: Path) -> str | None:
     """The reader that the name of a file, or of the files in a folder, leaves no doubt about."""
     if path.is_dir():
         names = {plain_name(entry) for entry in path.iterdir()}
-        if "stress_Total_strain" in names or (path / "properties").is_dir():
+        if paradis.LOADING_FILE in names or (path / "properties").is_dir():
             return "paradis"
         return "exadis" if (path / exadis.FILE_NAME).is_file() else None
     name = plain_name(path).lower()
