@@ -79,12 +79,13 @@ def preload(strain: float, elastic: float) -> float:
     return max(min(0.0, strain) - elastic, elastic - max(0.0, strain), 0.0)
 
 
-def _direction(strain: Array) -> float:
+def direction(strain: Array) -> float:
+    """1 for tension and -1 for compression."""
     return math.copysign(1, strain[np.abs(strain).argmax()])
 
 
 def _derived_plastic_strain(curve: Curve, strain: Array, run: Run) -> Array:
-    elastic, sign = elastic_strain(curve.stress, run), _direction(strain)
+    elastic, sign = elastic_strain(curve.stress, run), direction(strain)
     excess = preload(strain[0], elastic[0]) / run.offset
     if excess > _PRELOAD_WARNED:
         message = (
@@ -132,7 +133,7 @@ def _crossings(curve: Curve, plastic: Array, run: Run) -> list[Crossing]:
 def _stress(curve: Curve, at: Crossing) -> float:
     """The stress in the sense of the loading. Beside a plastic strain of its own, either sign may stand for that."""
     loading = curve.strain if curve.plastic_strain is None else None
-    stress = at.of(curve.stress) * _direction(curve.stress[: at.row + 1] if loading is None else loading)
+    stress = at.of(curve.stress) * direction(curve.stress[: at.row + 1] if loading is None else loading)
     if not 0 < stress < math.inf:
         message = (
             f"at the offset the stress, {at.of(curve.stress) / 1e6:.4g} MPa, does not act along the strain; give both"
@@ -154,10 +155,10 @@ def _time(curve: Curve, plastic: Array, run: Run, last: int) -> Array:
     used, imposed = slice(last + 1), run.imposed_strain_rate
     strain = None
     if curve.strain is not None:
-        strain = _direction(curve.strain) * curve.strain[used]
+        strain = direction(curve.strain) * curve.strain[used]
         _refuse_reversal(curve, strain, "total strain", slack=(1 - WINDOW[0]) * run.offset)
     elif imposed > 0 and (curve.time is None or run.youngs_modulus > 0):
-        strain = plastic[used] + elastic_strain(_direction(curve.stress) * curve.stress[used], run)
+        strain = plastic[used] + elastic_strain(direction(curve.stress) * curve.stress[used], run)
 
     if curve.time is None:
         if strain is None or not imposed > 0:
@@ -177,7 +178,7 @@ def _time(curve: Curve, plastic: Array, run: Run, last: int) -> Array:
 
 def read_at_offset(curve: Curve, run: Run) -> Reading:
     if curve.plastic_strain is not None:
-        plastic = _direction(curve.plastic_strain if curve.strain is None else curve.strain) * curve.plastic_strain
+        plastic = direction(curve.plastic_strain if curve.strain is None else curve.strain) * curve.plastic_strain
     else:
         assert curve.strain is not None
         plastic = _derived_plastic_strain(curve, curve.strain, run)

@@ -21,6 +21,7 @@ OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open,
 #: The start of a line of numbers, a failed one included.
 ROW_START = re.compile(r"\s*[-+]?(?:\.?[0-9]|(?:nan|inf)\b)", re.IGNORECASE)
 _FULL_EXPONENT = re.compile(r"[eE][-+][0-9]{2}")
+_CELL = re.compile(r"[^\s,;|]+")
 _SEARCH_ROWS = 1000
 
 
@@ -117,7 +118,7 @@ def _stops_short(line: str, previous: str) -> bool:
     """Whether a row is a cut one that an editor or a copy has since given a line end."""
     if not (ROW_START.match(line) and ROW_START.match(previous)):
         return False
-    cells, whole = line.split(), previous.split()
+    cells, whole = _CELL.findall(line), _CELL.findall(previous)
     if len(cells) != len(whole):
         return len(cells) < len(whole)
     lost_exponent = _FULL_EXPONENT.search(whole[-1]) and not _FULL_EXPONENT.search(cells[-1])

@@ -18,7 +18,7 @@ from ..numbers import decimal_marks
 from ..quantities import read_quantities
 from ..tables import Table, find_header, to_table
 from ..units import conversion
-from .curve import Curve, read_at_offset
+from .curve import Curve, direction, read_at_offset
 from .output import Output, not_redone
 from .run import FlowPoint, Run
 
@@ -160,6 +160,8 @@ def read(run: Run) -> FlowPoint:
         column.get("time"),
         output.cut,
     )
+    if curve.strain is not None and curve.plastic_strain is not None:  # either may be a magnitude
+        curve.plastic_strain = curve.plastic_strain * direction(curve.plastic_strain) * direction(curve.strain)
     if (gone := np.flatnonzero(~kept)).size:
         message = f"the clock goes back or stands still, as at a restart, so {gone.size} earlier rows are left out"
         curve.warn(message, int(kept[: gone[0]].sum()))
