@@ -107,6 +107,7 @@ REFUSED_LOGS = {
     "multi or yaml": METAL + START + "------------ Step 0 ----- CPU = 0 (sec) ------\nTotEng = 1\n" + END,
     "not uniaxial": METAL + block(lateral=0.7),
     "not as one loading": METAL + block() + block(sign=-1),
+    "Step begins again": METAL + block(names="Time Step Lz Pzz").replace(" 4000 ", "    0 "),
     "strained at 5e.08": METAL + "timestep 0.002\n" + block(),
     "the value is nan": METAL + block(scale=math.nan),
     "is not a number": METAL + block().replace("        2000 ", "        2000x "),

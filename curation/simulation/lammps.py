@@ -156,6 +156,9 @@ def _refuse_lateral_stress(thermo: Thermo, direction: str, last: int) -> None:
 
 def _density(frames: Frames, thermo: Thermo, reading: Reading, run: Run) -> float:
     steps = thermo.need("Step")
+    if (reset := np.diff(steps) <= 0).any():
+        message = "Step begins again during the loading, so DXA frames cannot be matched; do not `reset_timestep` in it"
+        raise InputError(message, reading.curve.place(int(reset.argmax()) + 1))
     step = reading.at.of(steps)
     after = min(int(np.searchsorted(frames.step, step)), len(frames.step) - 1)
     place = Place(frames.file, int(frames.lines[after]))
