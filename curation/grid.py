@@ -39,7 +39,7 @@ def _reader(text: str, separator: str, strict: bool) -> Any:
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _separator(text: str, is_header: Callable[[str], bool]) -> str:
+def find_separator(text: str, is_header: Callable[[str], bool]) -> str:
     """The separator under which some early row shows the most headers. Counting marks would trip on `1,5`."""
     start = text[:50_000]
 
@@ -61,7 +61,7 @@ def read_grid(path: Path, is_header: Callable[[str], bool]) -> Grid:
     text = read_text(path, limits.TABLE_BYTES)
     if "\0" in text:
         raise InputError("the file is not UTF-8 text; save it as UTF-8 (in Excel: 'CSV UTF-8')", place._replace(line=1))
-    separator = _separator(text, is_header)
+    separator = find_separator(text, is_header)
     line_count = max(text.count("\n"), text.count("\r"))
     refuse_too_many(line_count, 0, text.count(separator), place)
 

@@ -10,6 +10,7 @@ from ..schemas.problems import InputError, Place, Problem, quoted
 from .files import inside, shown
 from .grid import Grid
 from .headers import HeaderNames, split_header
+from .simulation.runs import curve_column
 from .spelling import is_blank, nearest, read_doi, squeezed
 from .tables import TEXT_SUFFIXES, UNREAD_SUFFIXES, WORKBOOK_SUFFIXES, Table, find_header, read_grids, to_table
 from .yaml_file import Item, given_twice, read_yaml
@@ -78,7 +79,7 @@ def _read_key(source: Source, name: str, item: Item, unit: str) -> None:
         source.about[name] = read_doi(text) if name == "doi" else text
 
 
-def _read_description(source: Source, path: Path) -> None:
+def read_description(source: Source, path: Path) -> None:
     seen: dict[str, Place] = {}
     for key, item in read_yaml(path).items(source.problems).items():
         try:
@@ -96,7 +97,7 @@ def _read_description(source: Source, path: Path) -> None:
         source.problems.append(Problem(source.place._replace(column="format"), f"add the line `format: {FORMAT}`"))
     names = source.header_names()
     for header_text, to in source.columns.items():
-        if names.resolve(header_text) is None:
+        if names.resolve(header_text) is None and curve_column(to.text) is None:
             guess = nearest(split_header(to.text).name, FIELDS)
             source.problems.append(Problem(to.place, f"{quoted(to.text)} is not a field; did you mean `{guess}`?"))
 
@@ -144,7 +145,7 @@ def read_source(folder: Path, description: Path) -> Source:
     """Everything that can be read from a source folder, with its faults in `problems`."""
     source = Source(folder, Place(shown(description), 1))
     try:
-        _read_description(source, inside(folder, description.name))
+        read_description(source, inside(folder, description.name))
     except InputError as error:
         source.problems.append(error.problem(source.place))
         return source

@@ -12,7 +12,7 @@ from ...schemas.fields import FIELDS, Field
 from ...schemas.invariants import Array
 from ...schemas.problems import InputError, Place, quoted
 from ..files import inside
-from ..grid import HEADER_SEARCH_ROWS, Grid, _separator, refuse_too_many
+from ..grid import HEADER_SEARCH_ROWS, Grid, find_separator, refuse_too_many
 from ..headers import IGNORE, HeaderNames
 from ..numbers import decimal_marks
 from ..quantities import read_quantities
@@ -83,7 +83,7 @@ def _grid(output: Output, is_header: IsHeader) -> Grid:
     """The file's cells from its header on. A header may stand behind `#`; other such lines are comments."""
     place, numbers = Place(output.file), range(1, len(output.lines) + 1)
     head = [re.sub(r"^\s*#+ *", "", line) for line in output.lines[:HEADER_SEARCH_ROWS]]
-    separator = _separator("\n".join(head), is_header)
+    separator = find_separator("\n".join(head), is_header)
     splits = [_delimited(head, separator, place), [_spaced_header(line, is_header) for line in head]]
     found = [find_header(Grid(place, rows, numbers), is_header) for rows in splits]
     known = [0 if at is None else sum(map(is_header, rows[at])) for rows, at in zip(splits, found, strict=True)]
