@@ -130,6 +130,14 @@ RESOLVED_FROM = {
     "shear_plastic_strain": ("axial_plastic_strain", -1),
 }
 
+#: What options and arguments call the main quantities.
+SHORT_NAMES = {
+    "stress": "resolved_stress",
+    "density": "dislocation_density",
+    "rate": "shear_strain_rate",
+    "strain": "shear_plastic_strain",
+}
+
 #: The keys of source.yaml that describe the source as a whole.
 SOURCE_KEYS = {
     "format": f"The version of this format: {FORMAT}. Required.",

@@ -1,0 +1,69 @@
+"""The conditions of a prediction, read by the same rules as a source."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..schemas.fields import ALWAYS_KNOWN, RESOLVED_FROM
+from ..schemas.invariants import Array
+from ..schemas.problems import InputError, Place, Problem
+from .check import complete
+from .columns import read_entries
+from .crystal import Settings
+from .files import shown
+from .materials import Materials
+from .source import Shared, Source, description_file, read_description, read_tables
+from .tables import Table
+from .yaml_file import given_twice
+
+
+class Conditions(NamedTuple):
+    rows: dict[str, Array]  # in SI, resolved; NaN where not given
+    problems: list[Problem]
+
+
+def source_of_columns(columns: Mapping[str, Sequence[str]], size: int) -> Source:
+    """Cells that stand in no file."""
+    return Source(Path(), Place(), tables=[Table(Place(), list(columns), list(columns.values()), [0] * size, [])])
+
+
+def source_of_table(path: Path) -> Source:
+    """One table, with the source.yaml beside it if there is one."""
+    source = Source(path.parent, Place(shown(path), 1))
+    if path.is_file() and (description := description_file(path.parent)):
+        read_description(source, description)
+    read_tables(source, path)
+    return source
+
+
+def read_conditions(
+    source: Source, options: Mapping[str, Shared], needed: Sequence[str], materials: Materials, settings: Settings
+) -> Conditions:
+    """`options` hold for every row. Each resolved field in `needed` may be given along the axis instead."""
+    for name, option in options.items():
+        if name in source.shared:
+            source.problems.append(given_twice(name, option.place, source.shared[name].place))
+    source.shared |= options
+    entries = read_entries([source])
+    given, numbers = entries.given, entries.numbers
+    entries.require(~(given["shear_modulus"] & given["burgers_vector"]) & ~given["alloy_of"], ["material"])
+    entries.report(given["alloy_of"] & ~given["material"], "alloy_of", "give the alloy's own name as `material` too")
+    for name in needed:
+        entries.require(~given["curve"], [name, *RESOLVED_FROM.get(name, ())[:1]])
+    complete(entries, materials, settings)
+
+    rows = {name: numbers[name] for name in (*ALWAYS_KNOWN, "schmid_factor")}
+    caveats = {
+        "stand_in_drag": entries.marks["stand_in_drag"],
+        "room_temperature_constants": entries.marks["room_temperature_constants"],
+        "beyond_scope": (entries.texts["specimen"] == "polycrystal") | given["taylor_factor"] | given["alloy_of"],
+    }
+    return Conditions(rows | {name: np.asarray(mask, float) for name, mask in caveats.items()}, list(entries.problems))
+
+
+def raise_first_error(problems: Sequence[Problem]) -> None:
+    for problem in problems:
+        if problem.severity == "error":
+            raise InputError(problem.message, problem.place)
