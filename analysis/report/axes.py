@@ -1,0 +1,23 @@
+"""The axes that figures of records share."""
+
+import numpy as np
+import pandas as pd
+
+from ...schemas.invariants import Array
+from .catalogue import log10
+from .panel import Axis
+
+TITLES = {
+    "resolved_stress": "Resolved flow stress τ (Pa)",
+    "dislocation_density": "Dislocation density ρ (m⁻²)",
+    "shear_strain_rate": "Shear rate γ̇ (s⁻¹)",
+    "shear_plastic_strain": "Plastic shear strain γ",
+    "scaled_stress": "Scaled stress T = τ / (μb√ρ)",
+    "scaled_rate": "Scaled rate Γ̇ = Bγ̇ / (f μ (b√ρ)³)",
+    "literal_rate": "Scaled rate Γ̇ with f = 1",
+}
+
+
+def axis(records: pd.DataFrame, feature: str, *also: Array) -> Axis:
+    """An axis that holds every record, and `also` some further logarithms."""
+    return Axis.around(TITLES[feature], np.concatenate([log10(records, feature), *also]))

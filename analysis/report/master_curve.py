@@ -1,0 +1,140 @@
+"""Scaled stress against scaled rate, with the laws over it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..features import logged
+from ..laws import LAWS
+from .axes import axis
+from .catalogue import law_ln_scaled_stress, log10
+from .looks import GREY, SHADE, Look, key, points
+from .panel import INK, LARGE, MUTED, SMALL, Axis, Figure, Frame, Panel, panel
+
+LAW_TITLES = {
+    "taylor": "Taylor",
+    "mecking_kocks": "Mecking–Kocks",
+    "additive_literal": "Additive, f = 1",
+    "transition_literal": "Transition, f = 1",
+    "additive": "Additive",
+    "transition": "Transition",
+    "blend": "Blend",
+}
+_BAND: Look = {"colour": "#f6dd9c"}
+#: The laws that are functions of Γ̇, and so can share its axis.
+_LINES: dict[str, Look] = {
+    "taylor": {"colour": MUTED, "dash": "dotted"},
+    "additive": {"colour": INK, "dash": "solid", "width": 1.1},
+    "transition": {"colour": INK, "dash": "dashed", "width": 1.1},
+}
+
+Looks = Callable[[pd.DataFrame], Sequence[Look]]
+
+
+def _law_curves(name: str, laws: Mapping[str, Any], fitted: pd.DataFrame, x: Axis) -> pd.DataFrame:
+    """The law from `y` to `y2`, which differ for one that depends on b√ρ too: over the range of the fitted records."""
+    across = np.linspace(x.low, x.high, 120)
+    others = [logged(fitted, [feature]) for feature in LAWS[name].inputs[1:]]
+    ends = [
+        law_ln_scaled_stress(name, laws, across * np.log(10), *(end(other) for other in others)) / np.log(10)
+        for end in (np.min, np.max)
+    ]
+    return pd.DataFrame({"x": across, "y": np.minimum(*ends), "y2": np.maximum(*ends)})
+
+
+def _law_panel(
+    title: str,
+    frame: Frame,
+    records: pd.DataFrame,
+    shown: pd.DataFrame,
+    looks: Looks,
+    fitted: pd.DataFrame,
+    laws: Mapping[str, Any],
+    lines: Mapping[str, Look],
+    notes: Sequence[str] = (),
+) -> Panel:
+    """The axes hold `records`, of which `shown` are drawn. The laws of `lines` share one abscissa."""
+    feature = LAWS[next(iter(lines), "additive")].inputs[0]
+    reach = log10(fitted, feature)
+    x = axis(records, feature, reach.min(keepdims=True) - 0.7)
+    curves = {name: _law_curves(name, laws, fitted, x) for name in lines}
+    y = axis(records, "scaled_stress", *(curve["y"].nsmallest(1).clip(lower=-2) for curve in curves.values()))
+
+    layers: dict[str, list[dict[str, Any]]] = {"band": [], "lines": []}
+    for name, curve in curves.items():
+        inside = curve[(curve["y2"] >= y.low) & (curve["y"] <= y.high)]
+        inside = inside.assign(**{end: inside[end].clip(y.low, y.high) for end in ("y", "y2")}, **lines[name])
+        if "dash" in lines[name]:
+            layers["lines"] += inside.drop(columns="y2").assign(series=name).to_dict("records")
+        else:
+            layers["band"] += inside.to_dict("records")
+    beyond = [(x.low, max(x.low, reach.min())), (min(x.high, reach.max()), x.high)]
+    return panel(
+        title,
+        x._replace(title=x.title.partition(" = ")[0]) if frame == SMALL else x,
+        y._replace(title=y.title.partition(" = ")[0]) if frame == SMALL else y,
+        frame,
+        notes=notes,
+        boxes=[{"x": start, "x2": end, "y": y.low, "y2": y.high, "colour": SHADE} for start, end in beyond],
+        points=points(shown, log10(shown, feature), log10(shown, "scaled_stress"), looks(shown)),
+        **layers,
+    )
+
+
+_BEYOND = {"beyond the fitted records": {"colour": SHADE}}
+
+
+def master_curve(
+    records: pd.DataFrame,
+    shown: pd.DataFrame,
+    fitted: pd.DataFrame,
+    laws: Mapping[str, Any],
+    looks: Looks,
+    entries: Mapping[str, Look],
+) -> Figure:
+    """One panel for each scope that has records. `entries` explain `looks`."""
+    lines = {name: look for name, look in (_LINES | {"blend": _BAND}).items() if name in laws}
+
+    def core_in_grey(rows: pd.DataFrame) -> list[Look]:
+        faint = {"colour": GREY, "fill": "transparent", "size": 14}
+        return [
+            look | faint if scope == "core" else look for look, scope in zip(looks(rows), rows["scope"], strict=True)
+        ]
+
+    panels = []
+    if len(core := records[records["scope"] == "core"]):
+        title, own = f"Core records ({len(core):,})", shown[shown["scope"] == "core"]
+        notes = [f"{LAW_TITLES[name]}: R² = {laws[name]['r2']:.3f}" for name in lines if "r2" in laws[name]]
+        panels.append(_law_panel(title, LARGE, core, own, looks, fitted, laws, lines, notes[::-1]))
+    if extended := len(records) - len(core):
+        title = f"Extended records ({extended:,})" + ", with the core in grey" * bool(len(core))
+        ordered = shown.sort_values("scope", kind="stable")
+        panels.append(_law_panel(title, LARGE, records, ordered, core_in_grey, fitted, laws, lines))
+    names = {"blend": "Blend, over the fitted b√ρ"}
+    law_entries = {names.get(name, LAW_TITLES[name]): look for name, look in lines.items()} | _BEYOND
+    return Figure(panels, 2, [key(law_entries), key(entries)] if len(panels) > 1 else [key(law_entries, entries)])
+
+
+def each_law(
+    shown: pd.DataFrame, fitted: pd.DataFrame, laws: Mapping[str, Any], looks: Looks, entries: Mapping[str, Look]
+) -> Figure:
+    """Every law against its own abscissa, over the records that it was fitted to."""
+    panels = [
+        _law_panel(
+            title,
+            SMALL,
+            fitted,
+            shown,
+            lambda rows: [look | {"size": 16} for look in looks(rows)],
+            fitted,
+            laws,
+            {name: _BAND if len(LAWS[name].inputs) > 1 else _LINES["additive"]},
+            [f"rms {laws[name]['rms_ln']:.2f}"],
+        )
+        for name, title in LAW_TITLES.items()
+    ]
+    return Figure(
+        panels, 4, [key({"law": _LINES["additive"], "law, over the fitted b√ρ": _BAND} | _BEYOND), key(entries)]
+    )
