@@ -1,0 +1,88 @@
+"""What a contributor has said about a table, and what is still to be asked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from ...schemas.fields import ERROR_SUFFIX, FIELDS, SOURCE_KEYS
+from ...schemas.problems import InputError, quoted
+from ..headers import IGNORE, Header, HeaderNames, split_header
+from ..orientation import parse_axis
+from ..quantities import read_quantities
+from ..source import COLUMN_ALIASES
+from ..spelling import is_blank, nearest, read_choice, read_doi, squeezed
+
+#: The keys of source.yaml that a contributor states. The rest follow from the table.
+ABOUT = tuple(key for key in SOURCE_KEYS if key not in ("format", "sheet", "columns"))
+EVERY_SHEET = ""
+_SETTABLE = HeaderNames([*ABOUT, *FIELDS], {}, {})
+_TARGETS = HeaderNames([*FIELDS, IGNORE], {}, COLUMN_ALIASES)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    option: str  # how to answer it on the command line
+    answer: Callable[[str], None] | None = None  # None where only an edit of the table will do
+    choices: tuple[str, ...] = ()
+    is_conditional: bool = False  # it matters only if another question is answered in a certain way
+
+    def about(self, sheet: str) -> "Question":
+        return replace(self, text=f"Sheet {quoted(sheet)}: {self.text}")
+
+
+def _named(text: str, names: HeaderNames, among: list[str]) -> str:
+    if name := names.own_name(text):
+        return name
+    raise InputError(f"{quoted(text)} is not a field; did you mean `{nearest(text, among)}`? See docs/fields.md")
+
+
+def read_target(text: str) -> Header:
+    """`field`, `field [unit]` or `ignore`."""
+    name, unit = split_header(text)
+    return Header(_named(name, _TARGETS, [*FIELDS]), unit)
+
+
+def _refuse_unreadable(name: str, text: str) -> None:
+    of = FIELDS[name]
+    if of.choices:
+        read_choice(text, of)
+    elif name == "axis":
+        parse_axis(text)
+    elif of.is_number and not name.endswith(ERROR_SUFFIX) and (faults := read_quantities([text], of).faults):
+        raise InputError(faults[0])
+
+
+@dataclass
+class Answers:
+    key: str = ""
+    about: dict[str, str] = field(default_factory=dict)
+    values: dict[tuple[str, str], str] = field(default_factory=dict)  # (sheet, field) -> as typed
+    targets: dict[tuple[str, str], Header] = field(default_factory=dict)  # (sheet, header) -> field and unit
+    undecided: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)  # a column's quantity alone
+
+    def set(self, sheet: str, name: str, text: str) -> None:
+        """A value for all rows of a sheet. One that cannot be read is refused now, while it is easy to retype."""
+        name, text = _named(name, _SETTABLE, [*ABOUT, *FIELDS]), text.strip()
+        if is_blank(text):
+            raise InputError(f"`{name}` has no value; give one")
+        if name in FIELDS:
+            _refuse_unreadable(name, text)
+            self.values[sheet, name] = text
+        elif sheet:
+            raise InputError(f"`{name}` holds for the whole source; a sheet's own paper is its `reference`")
+        else:
+            self.about[name] = read_doi(text) if name == "doi" else text
+
+    def map(self, sheet: str, header: str, target: str) -> None:
+        self.targets[sheet, header] = read_target(target)
+
+    def values_of(self, sheet: str) -> dict[str, str]:
+        return {name: text for of in (EVERY_SHEET, sheet) for (at, name), text in self.values.items() if at == of}
+
+    def target_of(self, sheet: str, header: str) -> Header | None:
+        return self.targets.get((sheet, header)) or self.targets.get((EVERY_SHEET, header))
+
+
+def find_title(text: str, titles: list[str]) -> str | None:
+    """The sheet that a contributor means, whatever its letter case."""
+    return text if text in titles else next((title for title in titles if squeezed(title) == squeezed(text)), None)
