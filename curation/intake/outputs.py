@@ -7,7 +7,7 @@ from ...schemas.problems import InputError, Place, quoted
 from ..files import inside, refuse_larger, shown
 from ..grid import Grid
 from ..simulation import exadis
-from ..simulation.paradis_control import _own_controls
+from ..simulation.paradis_control import own_controls
 from ..source import table_files
 from ..tables import to_table
 from .sheets import Sheet
@@ -23,7 +23,7 @@ def _files_of(base: Path, output: Path) -> list[Path]:
         return [output / exadis.FILE_NAME]
     properties = output / "properties" if (output / "properties").is_dir() else output
     files = sorted(path for path in properties.iterdir() if path.is_file() and not path.name.startswith("."))
-    return files + [Path(control.file).absolute() for control in _own_controls(base, properties)]
+    return files + [Path(control.file).absolute() for control in own_controls(base, properties)]
 
 
 def output_files(base: Path, name: str) -> dict[str, Path]:

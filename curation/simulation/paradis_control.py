@@ -69,7 +69,7 @@ def _controls(folder: Path, within: Path) -> list[Control]:
     return controls
 
 
-def _own_controls(folder: Path, properties: Path) -> list[Control]:
+def own_controls(folder: Path, properties: Path) -> list[Control]:
     """Those beside the properties folder or, as ParaDiS lays a run out, one level up and naming it in `dirname`."""
     if not properties.parent.is_relative_to(folder):
         return []
@@ -97,7 +97,7 @@ def _disagreements(control: Control, run: Run) -> Iterator[tuple[str, str]]:
 
 def check_control(run: Run, properties: Path) -> list[Problem]:
     """Refuses a run that is bcc or not at a constant rate, and warns of constants that are not the source's."""
-    controls = _own_controls(run.folder, properties)
+    controls = own_controls(run.folder, properties)
     if len(controls) > 1:
         message = "several control files could be this run's, so none was checked; keep only the one that it used"
         return [Problem(Place(controls[0].file), message, "warning")]
