@@ -14,11 +14,9 @@ test: setup
 bench: setup
 	.venv/bin/python -m benchmarks
 
-# After a merge that conflicts in dvc.lock or results/: both are made anew from the merged data.
+# After a data contribution is merged, or when a merge conflicts in dvc.lock or results/.
 refresh: setup
-	rm -f dvc.lock
-	.venv/bin/dvc repro
-	git add dvc.lock results
+	bash .ci/refresh
 
 # uv installs the pinned packages several times faster than pip.
 .venv/.installed: pyproject.toml constraints.txt
