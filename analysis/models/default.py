@@ -18,6 +18,10 @@ CANDIDATES = ("blend_with_prior", "additive", "blend")
 _ADDITIVE = {"log_exponent": 0.0, "blend_exponent": 1.0, "drag_factor": 1.0}
 
 
+def _active_fraction(X: Array) -> Array:
+    return np.exp(X[:, 2]) if X.shape[1] > 2 else np.ones(len(X))
+
+
 def _scatter_exponent(residuals: Array, active_fraction: Array) -> float:
     """By maximum likelihood, about the 1/2 that counting the active lines would give."""
 
@@ -30,7 +34,7 @@ def _scatter_exponent(residuals: Array, active_fraction: Array) -> float:
 
 
 class DefaultPredictor(Search):
-    """X holds ln Γ̇, ln b√ρ and ln f; y is ln T. The settings are those of `predictor` in params.yaml.
+    """X holds ln Γ̇, ln b√ρ and, if known, ln f; y is ln T. The settings are those of `predictor` in params.yaml.
 
     The fit, as plain data, is in `predictor_`.
     """
@@ -59,8 +63,8 @@ class DefaultPredictor(Search):
         return np.concatenate([blend(X[held, 0], X[held, 1], **fit) - y[held] for fit, held in fits])
 
     def _search(self, X: Array, y: Array, splits: Splits, training: Rows) -> None:
-        if X.shape[1] < 3:
-            raise ValueError(f"X needs the columns ln Γ̇, ln b√ρ and ln f, but has n_features = {X.shape[1]}")
+        if X.shape[1] < 2:
+            raise ValueError(f"X needs the columns ln Γ̇ and ln b√ρ, but has n_features = {X.shape[1]}")
         residuals = {name: self._held_out_residuals(name, X, y, splits) for name in CANDIDATES}
         chosen = CANDIDATES[0]
         for name in CANDIDATES[1:]:
@@ -68,7 +72,7 @@ class DefaultPredictor(Search):
             if gain.mean() > gain.std() / math.sqrt(len(gain)):
                 chosen = name
 
-        fraction = np.exp(np.concatenate([X[held, 2] for _, held in splits]))
+        fraction = _active_fraction(X)[np.concatenate([held for _, held in splits])]
         exponent = _scatter_exponent(residuals[chosen], fraction)
         sizes = np.sort(np.abs(residuals[chosen]) / scatter_factor(fraction, exponent))
         rates, spacings = np.exp(X[training, :2]).T
@@ -89,7 +93,7 @@ class DefaultPredictor(Search):
 
     def half_width(self, X: Array) -> Array:
         """Half the prediction interval, in ln τ."""
-        return self.predictor_.ln_half_width(self.predictor_.distance(X[:, 0], X[:, 1]), np.exp(X[:, 2]))
+        return self.predictor_.ln_half_width(self.predictor_.distance(X[:, 0], X[:, 1]), _active_fraction(X))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -101,8 +101,10 @@ class NetStack:
     def extract(self, architecture: int, copy: int, inputs: int) -> keras.Sequential:
         """One net as a plain Keras model of its first `inputs` features."""
         (activation, depth), net = self.architectures[architecture], architecture * self.design.copies + copy
-        hidden = [keras.layers.Dense(self.design.width, activation, kernel_initializer="zeros") for _ in range(depth)]
-        model = keras.Sequential([keras.Input((inputs,)), *hidden, keras.layers.Dense(1, kernel_initializer="zeros")])
+        # In double precision, so that a row's prediction does not depend on the rows beside it.
+        new_layer = functools.partial(keras.layers.Dense, kernel_initializer="zeros", dtype="float64")
+        hidden = [new_layer(self.design.width, activation) for _ in range(depth)]
+        model = keras.Sequential([keras.Input((inputs,), dtype="float64"), *hidden, new_layer(1)])
         for dense, layer in zip(model.layers, [*range(depth), -1], strict=True):
             kernel = self._kernels[layer].numpy()[net].T
             dense.set_weights([kernel[:inputs] if layer == 0 else kernel, self._biases[layer].numpy()[net, :, 0]])

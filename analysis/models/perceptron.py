@@ -69,4 +69,4 @@ class PerceptronSearch(Search):
 
     def _predict(self, X: Array) -> Array:
         with IN_USE:
-            return self.model_(X).numpy()[:, 0].astype(float)
+            return self.model_(X).numpy()[:, 0]
