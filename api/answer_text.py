@@ -9,6 +9,8 @@ import pandas as pd
 from .analysis.predictor import Predictor
 from .schemas.invariants import REGIME_BOUNDS, Array
 
+_IDEAL_STRENGTH = 0.1  # of the shear modulus
+
 
 def _range(value: float, low: float, high: float, level: float) -> str:
     return f"{value / 1e6:.4g} MPa ({level:.0%} interval {low / 1e6:.3g} to {high / 1e6:.3g})"
@@ -53,6 +55,8 @@ def caveats(answer: pd.DataFrame, rows: Mapping[str, Array], predictor: Predicto
             f"extrapolated: the data span Γ̇ = {rates[0]:.2g} to {rates[1]:.3g} and b√ρ = {spacings[0]:.1e} to "
             f"{spacings[1]:.1e}. Outside them the interval is widened by judgement, not by measurement"
         )
+    if "resolved_stress" in answer and (answer["resolved_stress"] > _IDEAL_STRENGTH * rows["shear_modulus"]).any():
+        yield "a stress is above the ideal strength, about μ/10: so few dislocations cannot carry this rate"
     if (drags & np.isnan(rows["schmid_factor"])).any():
         yield "with no axis, all lines count as active (f = 1); a real axis makes the drag term 1.5 to 4 times larger"
     if (drags & (rows["stand_in_drag"] > 0)).any():

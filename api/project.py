@@ -55,6 +55,8 @@ class Project:
 
     def git(self, *arguments: str) -> bytes | None:
         """What git prints, or None if it fails."""
+        if self.root == _PACKAGE:  # installed data has no history, even in a folder that git tracks
+            return None
         done = subprocess.run(["git", "-C", str(self.root), *arguments], capture_output=True, check=False)
         return done.stdout if done.returncode == 0 else None
 

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -56,7 +57,7 @@ def command(
         raise click.UsageError("only csv and bibtex go to standard output; name a file")
 
     export = prepare_export(Project.find().at(revision), filters, units)
-    writers = {
+    writers: dict[str, Callable[[exports.Export], str | bytes]] = {
         "csv": exports.as_csv,
         "parquet": exports.as_parquet,
         "excel": exports.as_excel,

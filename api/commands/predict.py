@@ -68,7 +68,7 @@ def command(
     names = source.header_names()
     known = {*texts, *source.shared, *(h.name for t in source.tables for h in map(names.resolve, t.headers) if h)}
     is_axial = bool(known & set(_ORIENTATION)) or texts.get("specimen", "").lower().startswith("poly")
-    options = {}
+    options: dict[str, Shared] = {}
     for option, text in texts.items():
         name = SHORT_NAMES.get(option, option)
         if is_axial and option in ("rate", "stress"):
@@ -81,7 +81,7 @@ def command(
         present |= {"material"} if "shear_modulus" in options else set()
         short = {name: option for option, name in SHORT_NAMES.items()}
         if missing := [_flag(short.get(name, name)) for name in ("material", *_NEEDS[find]) if name not in present]:
-            raise click.UsageError(f"give {' and '.join(missing)}, or a table")
+            raise click.UsageError(f"missing: {', '.join(missing)}; give that, or a table")
 
     project = Project.find()
     rows, problems = read_conditions(source, options, _NEEDS[find], project.materials, project.params["convert"])
