@@ -6,12 +6,13 @@ from typing import Any, Literal
 import pandas as pd
 
 from ..hashing import hashed_share
-from .looks import GREY, VERMILION, Look, outlier_entry, point
+from .looks import VERMILION, Look, outlier_entry, point
 from .master_curve import master_curve
-from .rendering import drawing, to_png, to_svg
+from .panel import MUTED
+from .rendering import draw, to_png
 
 _MOST_POINTS = 2000  # of the changed records, and of the others
-_CHANGED, _OTHER = point(VERMILION, "diamond", filled=True) | {"size": 70}, point(GREY)
+_CHANGED, _OTHER = point(VERMILION, "diamond", filled=True) | {"size": 70}, point(MUTED)
 
 
 def changes_picture(
@@ -31,5 +32,5 @@ def changes_picture(
     count = int(records["changed"].sum())
     entries = {counted("new or changed", count): _CHANGED, counted("unchanged", len(records) - count): _OTHER}
     figure = master_curve(records, shown, core if len(core) else records, laws, looks, entries | outlier_entry(shown))
-    svg = to_svg(drawing(figure))
+    svg = draw(figure).svg()
     return svg.encode() if format == "svg" else to_png(svg)

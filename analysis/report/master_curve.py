@@ -10,18 +10,11 @@ from ..features import logged
 from ..laws import LAWS
 from .axes import axis
 from .catalogue import law_ln_scaled_stress, log10
-from .looks import GREY, SHADE, Look, key, points
-from .panel import INK, LARGE, MUTED, SMALL, Axis, Figure, Frame, Panel, panel
+from .looks import GREY, OPEN, Look, key, points
+from .panel import INK, LARGE, MUTED, SMALL, Axis, Figure, Frame, Panel, Row, panel
+from .titles import LAW_TITLES, decimals
 
-LAW_TITLES = {
-    "taylor": "Taylor",
-    "mecking_kocks": "Mecking–Kocks",
-    "additive_literal": "Additive, f = 1",
-    "transition_literal": "Transition, f = 1",
-    "additive": "Additive",
-    "transition": "Transition",
-    "blend": "Blend",
-}
+_SHADE: Look = {"colour": "#000000", "opacity": 0.05}
 _BAND: Look = {"colour": "#f6dd9c"}
 #: The laws that are functions of Γ̇, and so can share its axis.
 _LINES: dict[str, Look] = {
@@ -58,11 +51,13 @@ def _law_panel(
     """The axes hold `records`, of which `shown` are drawn. The laws of `lines` share one abscissa."""
     feature = LAWS[next(iter(lines), "additive")].inputs[0]
     reach = log10(fitted, feature)
-    x = axis(records, feature, reach.min(keepdims=True) - 0.7)
+    small = frame == SMALL
+    x = axis(records, feature, reach.min(keepdims=True) - 0.7, short=small)
     curves = {name: _law_curves(name, laws, fitted, x) for name in lines}
-    y = axis(records, "scaled_stress", *(curve["y"].nsmallest(1).clip(lower=-2) for curve in curves.values()))
+    lowest = [curve["y"].nsmallest(1).clip(lower=-2) for curve in curves.values()]
+    y = axis(records, "scaled_stress", *lowest, short=small)
 
-    layers: dict[str, list[dict[str, Any]]] = {"band": [], "lines": []}
+    layers: dict[str, list[Row]] = {"band": [], "lines": []}
     for name, curve in curves.items():
         inside = curve[(curve["y2"] >= y.low) & (curve["y"] <= y.high)]
         inside = inside.assign(**{end: inside[end].clip(y.low, y.high) for end in ("y", "y2")}, **lines[name])
@@ -73,17 +68,18 @@ def _law_panel(
     beyond = [(x.low, max(x.low, reach.min())), (min(x.high, reach.max()), x.high)]
     return panel(
         title,
-        x._replace(title=x.title.partition(" = ")[0]) if frame == SMALL else x,
-        y._replace(title=y.title.partition(" = ")[0]) if frame == SMALL else y,
+        x,
+        y,
         frame,
         notes=notes,
-        boxes=[{"x": start, "x2": end, "y": y.low, "y2": y.high, "colour": SHADE} for start, end in beyond],
-        points=points(shown, log10(shown, feature), log10(shown, "scaled_stress"), looks(shown)),
+        boxes=[{"x": start, "x2": end, "y": y.low, "y2": y.high, **_SHADE} for start, end in beyond],
+        points=points(shown, log10(shown, feature), log10(shown, "scaled_stress"), looks(shown), 14 if small else 36),
         **layers,
     )
 
 
-_BEYOND = {"beyond the fitted records": {"colour": SHADE}}
+def _beyond(fitted: pd.DataFrame) -> dict[str, Look]:
+    return {"beyond the core records" if (fitted["scope"] == "core").all() else "beyond the records": _SHADE}
 
 
 def master_curve(
@@ -98,7 +94,7 @@ def master_curve(
     lines = {name: look for name, look in (_LINES | {"blend": _BAND}).items() if name in laws}
 
     def core_in_grey(rows: pd.DataFrame) -> list[Look]:
-        faint = {"colour": GREY, "fill": "transparent", "size": 14}
+        faint = {"colour": GREY, "fill": OPEN, "size": 14}
         return [
             look | faint if scope == "core" else look for look, scope in zip(looks(rows), rows["scope"], strict=True)
         ]
@@ -106,14 +102,14 @@ def master_curve(
     panels = []
     if len(core := records[records["scope"] == "core"]):
         title, own = f"Core records ({len(core):,})", shown[shown["scope"] == "core"]
-        notes = [f"{LAW_TITLES[name]}: R² = {laws[name]['r2']:.3f}" for name in lines if "r2" in laws[name]]
+        notes = [f"{LAW_TITLES[name]}: R² = {decimals(laws[name]['r2'])}" for name in lines if "r2" in laws[name]]
         panels.append(_law_panel(title, LARGE, core, own, looks, fitted, laws, lines, notes[::-1]))
     if extended := len(records) - len(core):
-        title = f"Extended records ({extended:,})" + ", with the core in grey" * bool(len(core))
+        title = f"Extended records ({extended:,})" + ", with the core small and grey" * bool(len(core))
         ordered = shown.sort_values("scope", kind="stable")
         panels.append(_law_panel(title, LARGE, records, ordered, core_in_grey, fitted, laws, lines))
-    names = {"blend": "Blend, over the fitted b√ρ"}
-    law_entries = {names.get(name, LAW_TITLES[name]): look for name, look in lines.items()} | _BEYOND
+    names = {"blend": "Blend, over the range of b√ρ"}
+    law_entries = {names.get(name, LAW_TITLES[name]): look for name, look in lines.items()} | _beyond(fitted)
     return Figure(panels, 2, [key(law_entries), key(entries)] if len(panels) > 1 else [key(law_entries, entries)])
 
 
@@ -127,14 +123,16 @@ def each_law(
             SMALL,
             fitted,
             shown,
-            lambda rows: [look | {"size": 16} for look in looks(rows)],
+            looks,
             fitted,
             laws,
             {name: _BAND if len(LAWS[name].inputs) > 1 else _LINES["additive"]},
-            [f"rms {laws[name]['rms_ln']:.2f}"],
+            [f"rms {decimals(laws[name]['rms_ln'], 2)}"],
         )
         for name, title in LAW_TITLES.items()
     ]
     return Figure(
-        panels, 4, [key({"law": _LINES["additive"], "law, over the fitted b√ρ": _BAND} | _BEYOND), key(entries)]
+        panels,
+        4,
+        [key({"law": _LINES["additive"], "law, over the range of b√ρ": _BAND} | _beyond(fitted)), key(entries)],
     )

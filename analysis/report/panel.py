@@ -1,24 +1,23 @@
-"""A figure is a grid of panels, and a panel is an Altair chart with the tables that it draws.
+"""A figure is a grid of panels, and a panel is a frame, two axes and the tables that are drawn between them.
 
 Every size and position is fixed here, and none is measured from text, so a drawing does not depend on the fonts
 at hand. Logarithmic axes take log10 of their values.
 """
 
-import functools
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import string
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-import altair as alt
 import numpy as np
-import pandas as pd
-from altair.utils.schemapi import debug_mode
 from numpy.typing import ArrayLike
 
 INK, MUTED = "#1a1a1a", "#5c5c5c"
-FONT, FONT_SIZE = "Liberation Sans, Arial, Helvetica, sans-serif", 12
+FONT_SIZE = 12
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+Row = dict[str, Any]
 
 
 def power_of_ten(exponent: int) -> str:
@@ -42,10 +41,10 @@ class Axis(NamedTuple):
         return cls(title, round(float(low - margin), 2), round(float(high + margin), 2))
 
     @classmethod
-    def of_names(cls, names: Sequence[str], *, downward: bool = False) -> "Axis":
+    def of_names(cls, names: Sequence[str], *, downward: bool = False, title: str = "") -> "Axis":
         ends = (-0.5, len(names) - 0.5)
         low, high = ends[::-1] if downward else ends
-        return cls("", low, high, tuple(names))
+        return cls(title, low, high, tuple(names))
 
     def at(self, share: float) -> float:
         return self.low + share * (self.high - self.low)
@@ -56,14 +55,19 @@ class Axis(NamedTuple):
             return dict(enumerate(self.names))
         decade = length / (self.high - self.low)
         step = math.ceil(spacing / decade)
-        multiples = range(1, 10) if decade > 40 else [1]
-        exponents = range(math.floor(self.low), math.ceil(self.high) + 1)
+        in_decimals = self.low > -3 and self.high < 3
+
+        def label(multiple: int, exponent: int) -> str:
+            if exponent % step or multiple not in ((1, 2, 5) if in_decimals and decade > 3 * spacing else (1,)):
+                return ""
+            return f"{multiple * 10.0**exponent:g}" if in_decimals else power_of_ten(exponent)
+
         ticks = {
-            round(exponent + math.log10(multiple), 3): "" if multiple > 1 or exponent % step else power_of_ten(exponent)
-            for exponent in exponents
-            for multiple in multiples
+            round(exponent + math.log10(multiple), 3): label(multiple, exponent)
+            for exponent in range(math.floor(self.low), math.ceil(self.high) + 1)
+            for multiple in (range(1, 10) if decade > 40 else [1])
         }
-        return {place: label for place, label in ticks.items() if self.low <= place <= self.high}
+        return {place: text for place, text in ticks.items() if self.low <= place <= self.high}
 
 
 class Frame(NamedTuple):
@@ -71,10 +75,15 @@ class Frame(NamedTuple):
 
     width: int
     height: int
-    left: int = 56
-    top: int = 26
-    right: int = 14
-    bottom: int = 44
+    left: int = 58
+    top: int = 28
+    right: int = 16
+    bottom: int = 48
+
+    @classmethod
+    def of_rows(cls, width: int, rows: int, pitch: int, *, left: int, right: int = 16) -> "Frame":
+        margins = cls(width, 0, left=left, right=right)
+        return margins._replace(height=margins.top + rows * pitch + margins.bottom)
 
     @property
     def plot_width(self) -> int:
@@ -85,131 +94,51 @@ class Frame(NamedTuple):
         return self.height - self.top - self.bottom
 
 
-LARGE = Frame(380, 330)
-SMALL = Frame(210, 216, left=50, right=10, bottom=42)
+LARGE = Frame(380, 340)
+SMALL = Frame(196, 204, left=54, right=12, bottom=46)
 
 #: The layers of a panel from the bottom up, and the columns that their tables may leave out.
-_DEFAULTS: dict[str, dict[str, Any]] = {
-    "boxes": {},
+_DEFAULTS: dict[str, Row] = {
+    "boxes": {"opacity": 1},
     "band": {},
-    "points": {"size": 36, "record": -1},
+    "rules": {"width": 1},
+    "points": {"size": 36},
     "lines": {"series": 0, "dash": "solid", "width": 1.3},
     "labels": {"align": "left", "colour": INK, "weight": "normal", "size": FONT_SIZE - 1},
 }
-_DASHES = {"solid": [1, 0], "dashed": [6, 3], "dotted": [1.5, 2.5]}
-
-
-def _axis(axis: Axis, length: int, spacing: int, **placement: Any) -> alt.Axis:
-    ticks = axis.ticks(length, spacing)
-    # Names come from contributors, so they are looked up in a parameter and never written into an expression.
-    labelled = [place for place, label in ticks.items() if label]
-    is_labelled = f"indexof({labelled}, datum.value) >= 0"
-    return alt.Axis(
-        title=axis.title or None,
-        values=list(ticks),
-        labelExpr=f"{is_labelled} ? {placement['orient']}_labels[indexof({labelled}, datum.value)] : ''",
-        tickSize=0 if axis.names else {"condition": {"test": is_labelled, "value": -5}, "value": -2.5},
-        **placement,
-    )
-
-
-def _layers(x: alt.X, y: alt.Y) -> dict[str, alt.Chart]:
-    def layer(name: str) -> alt.Chart:
-        return alt.Chart(alt.NamedData(name), name=name).encode(x, y)
-
-    def given(column: str) -> dict[str, Any]:
-        return {"field": column, "type": "nominal", "scale": None}
-
-    colour, size = given("colour"), given("size") | {"type": "quantitative"}
-    dashes = alt.Scale(domain=list(_DASHES), range=list(_DASHES.values()))
-    return {
-        "boxes": layer("boxes").mark_rect().encode(x2="x2", y2="y2", fill=colour),
-        "band": layer("band").mark_area(orient="vertical").encode(y2="y2", fill=colour),
-        "points": layer("points")
-        .mark_point(opacity=1, strokeWidth=1.1)
-        .encode(stroke=colour, fill=given("fill"), shape=given("shape"), size=size),
-        "lines": layer("lines")
-        .mark_line(strokeWidth=alt.ExprRef("datum.width"))
-        .encode(stroke=colour, detail="series:N", strokeDash=alt.StrokeDash("dash:N", scale=dashes, legend=None)),
-        "labels": layer("labels")
-        .mark_text(baseline="middle", align=alt.ExprRef("datum.align"), fontWeight=alt.ExprRef("datum.weight"))
-        .encode(text="text:N", fill=colour, size=size),
-    }
-
-
-@functools.lru_cache(maxsize=64)
-def _specification(x: Axis, y: Axis, frame: Frame, layers: tuple[str, ...]) -> dict[str, Any]:
-    """Vega-Lite, with its tables named and left out. Checking it against the schema is slow, and left to the tests."""
-    framed = frame.bottom > 0
-    sides = {"bottom": (x, frame.plot_width, 34), "left": (y, frame.plot_height, 24)}
-    with debug_mode(False):
-        x_axis = _axis(*sides["bottom"], orient="bottom", titleY=25, labelPadding=7) if framed else None
-        y_axis = _axis(*sides["left"], orient="left", titleX=15 - frame.left, labelPadding=5) if framed else None
-        charts = _layers(
-            alt.X("x:Q", scale=alt.Scale(domain=[x.low, x.high], nice=False, zero=False), axis=x_axis),
-            alt.Y("y:Q", scale=alt.Scale(domain=[y.low, y.high], nice=False, zero=False), axis=y_axis),
-        )
-        chart = alt.LayerChart(
-            layer=[charts[name] for name in layers],
-            width=frame.plot_width,
-            height=frame.plot_height,
-            padding={side: getattr(frame, side) for side in ("left", "top", "right", "bottom")},
-            autosize="none",
-            params=[
-                alt.VariableParameter(name=f"{side}_labels", value=list(filter(None, axis.ticks(*room).values())))
-                for side, (axis, *room) in sides.items()
-            ],
-            config={
-                "font": FONT,
-                "aria": False,
-                "view": {"stroke": INK if framed else None, "strokeWidth": 0.8},
-                "axis": {
-                    **dict.fromkeys(("grid", "domain", "labelOverlap", "labelFlush"), False),
-                    **dict.fromkeys(("labelColor", "titleColor", "tickColor"), INK),
-                    "labelFontSize": FONT_SIZE,
-                    "labelLimit": 0,
-                    "titleFontSize": FONT_SIZE,
-                    "titleFontWeight": "normal",
-                    "tickWidth": 0.8,
-                },
-            },
-        )
-        return chart.to_dict(validate=False)
 
 
 @dataclass(frozen=True)
 class Panel:
     title: str
+    x: Axis
+    y: Axis
     frame: Frame
-    specification: dict[str, Any]
-    tables: dict[str, list[dict[str, Any]]]
+    tables: Mapping[str, list[Row]]
+
+    @property
+    def records(self) -> list[int]:
+        """The record of each point in turn, if the points are records."""
+        return [row["record"] for row in self.tables.get("points", []) if "record" in row]
+
+    def with_text(self, text: str, right: float, down: float, **style: Any) -> "Panel":
+        """The place is in pixels from the top left corner of the plot."""
+        place = {"x": self.x.at(right / self.frame.plot_width), "y": self.y.at(1 - down / self.frame.plot_height)}
+        labels = [*self.tables.get("labels", []), _completed("labels", {"text": text, **place, **style})]
+        return replace(self, tables={**self.tables, "labels": labels})
 
 
-Rows = pd.DataFrame | Sequence[Mapping[str, Any]]
+def _completed(layer: str, row: Row) -> Row:
+    return _DEFAULTS[layer] | row | {name: round(float(row[name]), 3) for name in ("x", "y", "x2", "y2") if name in row}
 
 
-def _rows(rows: Rows, defaults: Mapping[str, Any]) -> list[dict[str, Any]]:
-    listed: Iterable[Mapping[str, Any]] = rows.to_dict("records") if isinstance(rows, pd.DataFrame) else rows
-    return [
-        {**defaults, **row, **{name: round(float(row[name]), 3) for name in ("x", "y", "x2", "y2") if name in row}}
-        for row in listed
-    ]
-
-
-def panel(title: str, x: Axis, y: Axis, frame: Frame, *, notes: Sequence[str] = (), **layers: Rows) -> Panel:
+def panel(title: str, x: Axis, y: Axis, frame: Frame, *, notes: Sequence[str] = (), **layers: Sequence[Row]) -> Panel:
     """`layers` are tables by the names of `_DEFAULTS`. `notes` stand in the top left corner of the plot."""
-
-    def text(words: str, right: float, down: float, **style: Any) -> dict[str, Any]:
-        return {"text": words, "x": x.at(right / frame.plot_width), "y": y.at(1 - down / frame.plot_height), **style}
-
-    tables = {name: _rows(layers.get(name, []), defaults) for name, defaults in _DEFAULTS.items()}
-    texts = [text(note, 9, 14 + 14 * line) for line, note in enumerate(notes)]
-    if frame.top:
-        indent = 0 if frame.plot_width > 7 * len(title) else frame.plot_width - 7 * len(title)
-        texts.append(text(title, max(indent, 4 - frame.left), -11, weight="bold", size=FONT_SIZE))
-    tables["labels"] += _rows(texts, _DEFAULTS["labels"])
-    tables = {name: rows for name, rows in tables.items() if rows}
-    return Panel(title, frame, _specification(x, y, frame, tuple(tables)), tables)
+    tables = {name: [_completed(name, row) for row in layers[name]] for name in _DEFAULTS if layers.get(name)}
+    drawn = Panel(title, x, y, frame, tables)
+    for line, note in enumerate(notes):
+        drawn = drawn.with_text(note, 7, 12 + 15 * line)
+    return drawn
 
 
 @dataclass(frozen=True)
@@ -217,12 +146,22 @@ class Figure:
     panels: Sequence[Panel]
     columns: int
     keys: Sequence[Panel] = ()  # side by side, under the panels
+    in_pairs: bool = False  # the second panel of each pair stands under the first
 
-    def placed(self) -> list[tuple[Panel, int, int]]:
-        """Each panel and key, with its top left corner."""
-        rows = [self.panels[start : start + self.columns] for start in range(0, len(self.panels), self.columns)]
-        places, top = [], 0
-        for row in filter(None, [*rows, self.keys]):
-            places += [(one, column * one.frame.width, top) for column, one in enumerate(row)]
-            top += max(one.frame.height for one in row)
-        return places
+    def headed(self) -> list[Panel]:
+        """The panels, each under its letter and title."""
+
+        def head(one: Panel, letter: str) -> Panel:
+            left = 4 - one.frame.left
+            lettered = one.with_text(letter, left, -13, weight="bold", size=FONT_SIZE + 2)
+            return lettered.with_text(one.title, left + 16, -12.5, size=FONT_SIZE + 0.5)
+
+        return list(map(head, self.panels, string.ascii_lowercase))
+
+    def corners(self) -> list[tuple[int, int]]:
+        """The top left corner of each panel, and then of each key."""
+        width, height = self.panels[0].frame[:2]
+        cells = [divmod(n, 2) if self.in_pairs else divmod(n, self.columns)[::-1] for n in range(len(self.panels))]
+        corners = [(column * width, row * height) for column, row in cells]
+        bottom = height + max(top for _, top in corners)
+        return corners + [(column * key.frame.width, bottom) for column, key in enumerate(self.keys)]

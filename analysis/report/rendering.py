@@ -1,14 +1,14 @@
-"""Panels to Vega, SVG and PNG. Light to import, since worker processes load it."""
+"""Figures to SVG and PNG. The page and the files hold the same drawing of each panel."""
 
 import functools
 import json
 import re
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import vl_convert
 
-if TYPE_CHECKING:
-    from .panel import Figure, Panel
+from .panel import Figure, Panel
+from .specification import specification
 
 
 def _raised(text: str, height: float, size: str, back: float = 0, forward: float = 0) -> str:
@@ -19,77 +19,56 @@ def _raised(text: str, height: float, size: str, back: float = 0, forward: float
     )
 
 
-#: Common fonts lack these signs, or draw them badly, so SVG text builds them from plain ones.
-TYPESETTING = {
-    **{sign: _raised(plain, 4.5, "9") for sign, plain in zip("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789", strict=True)},
-    "₀": _raised("0", -2.5, "9"),
+# Common fonts lack these signs, or draw them badly, so they are built from plain ones.
+_SUPERSCRIPTS = dict(zip("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789", strict=True))
+_DOTTED = {
     "Γ̇": "Γ" + _raised("˙", 2.6, "12", back=5.2, forward=1.2),
     "γ̇": "γ" + _raised("˙", 0, "12", back=5, forward=1),
 }
-_SIGNS = re.compile("|".join(TYPESETTING))
+_SIGNS = re.compile("|".join([*_DOTTED, f"[{''.join(_SUPERSCRIPTS)}]+"]))
+_INVISIBLE_DIGITS = re.compile(r"(\.\d\d)\d+(?=[^<>]*>)")  # inside tags alone
 
 
-class Placed(NamedTuple):
-    """A panel as plain data, for another process."""
-
-    specification: str
-    tables: dict[str, list[dict[str, Any]]]
-    left: int
-    top: int
-
-
-class Drawing(NamedTuple):
-    width: int
-    height: int
-    panels: list[Placed]
-
-
-def specification_text(panel: "Panel") -> str:
-    return json.dumps(panel.specification)
-
-
-def drawing(figure: "Figure") -> Drawing:
-    places = figure.placed()
-    return Drawing(
-        max(left + panel.frame.width for panel, left, _ in places),
-        max(top + panel.frame.height for panel, _, top in places),
-        [Placed(specification_text(panel), panel.tables, left, top) for panel, left, top in places],
-    )
+def _typeset(sign: re.Match[str]) -> str:
+    return _DOTTED.get(sign[0]) or _raised("".join(map(_SUPERSCRIPTS.__getitem__, sign[0])), 4.2, "8.5")
 
 
 @functools.lru_cache(maxsize=64)
-def _to_vega(specification: str) -> dict[str, Any]:
-    return vl_convert.vegalite_to_vega(specification)
+def _to_vega(vega_lite: str) -> dict[str, Any]:
+    return vl_convert.vegalite_to_vega(vega_lite)
 
 
-def _panel_svg(panel: Placed) -> str:
-    vega = _to_vega(panel.specification)
+def _markup(panel: Panel) -> str:
+    vega = _to_vega(specification(panel))
     data = [one | {"values": panel.tables[one["name"]]} if one["name"] in panel.tables else one for one in vega["data"]]
     svg = vl_convert.vega_to_svg(json.dumps(vega | {"data": data}), allowed_base_urls=[])
     # Vega has escaped the text by now, and no attribute holds any.
-    content = _SIGNS.sub(lambda sign: TYPESETTING[sign[0]], svg[svg.index(">") + 1 : svg.rindex("<")])
-    content = re.sub(r"(?<=\d\.\d{3})\d+(?=[^<>]*>)", "", content)  # digits of coordinates that no eye can see
-    return f'<g transform="translate({panel.left},{panel.top})">{content}</g>\n'
+    return _SIGNS.sub(_typeset, _INVISIBLE_DIGITS.sub(r"\1", svg[svg.index(">") + 1 : svg.rindex("<")]))
 
 
-def to_svg(figure: Drawing) -> str:
-    size = f'width="{figure.width}" height="{figure.height}"'
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {figure.width} {figure.height}">\n'
-        f'<rect {size} fill="white"/>\n{"".join(map(_panel_svg, figure.panels))}</svg>\n'
-    )
+class Drawing(NamedTuple):
+    figure: Figure
+    markup: list[str]  # SVG elements for each panel, and then for each key
+
+    def parts(self) -> list[tuple[Panel, str]]:
+        return list(zip([*self.figure.panels, *self.figure.keys], self.markup, strict=True))
+
+    def svg(self) -> str:
+        placed = list(zip(self.figure.corners(), self.parts(), strict=True))
+        width = max(left + panel.frame.width for (left, _), (panel, _) in placed)
+        height = max(top + panel.frame.height for (_, top), (panel, _) in placed)
+        groups = "".join(f'<g transform="translate({left},{top})">{one}</g>\n' for (left, top), (_, one) in placed)
+        size = f'width="{width}" height="{height}"'
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">\n'
+            f'<rect {size} fill="white"/>\n{groups}</svg>\n'
+        )
+
+
+def draw(figure: Figure) -> Drawing:
+    return Drawing(figure, [_markup(panel) for panel in (*figure.headed(), *figure.keys)])
 
 
 def to_png(svg: str) -> bytes:
-    return vl_convert.svg_to_png(svg, scale=2.5)
-
-
-def to_files(figure: Drawing) -> dict[str, bytes]:
-    """The figure's bytes, by file ending."""
-    svg = to_svg(figure)
-    return {"svg": svg.encode(), "png": to_png(svg)}
-
-
-def scripts() -> str:
-    """Vega, Vega-Lite and vega-embed, as one script."""
-    return vl_convert.javascript_bundle()
+    """300 dots an inch or more, across a page of 180 mm."""
+    return vl_convert.svg_to_png(svg, scale=2.8)

@@ -1,0 +1,55 @@
+"""What the report is made from."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ..families import BASELINES, FAMILIES
+from ..splits import SCHEMES
+from ..training import in_scope
+from .catalogue import sample
+
+#: Each family's two models, the paper's form first.
+PAIRS = {family: sorted(names, key=lambda name: name not in BASELINES) for family, names in FAMILIES.items()}
+MODELS = [name for pair in PAIRS.values() for name in pair]
+MOST_IN_SMALL_PANEL = 300  # more points would only hide each other
+
+
+@dataclass(frozen=True)
+class Results:
+    records: pd.DataFrame  # a catalogue
+    metals: Sequence[str]
+    sources: Mapping[str, Any]
+    laws: Mapping[str, Any]
+    diagnostics: Mapping[str, Any]
+    validation: Mapping[str, Any]
+    scores: Mapping[str, Any]  # by model, then by scheme
+    predictions: Mapping[str, pd.DataFrame]  # by model
+    params: Mapping[str, Any]
+
+    @functools.cached_property
+    def shown(self) -> pd.DataFrame:
+        """The records that any figure may draw."""
+        return sample(self.records, self.params["report"]["plotted_records"])
+
+    @functools.cached_property
+    def counted(self) -> pd.DataFrame:
+        return self.records[self.records["duplicate_of"].isna()]
+
+    @functools.cached_property
+    def fitted(self) -> pd.DataFrame:
+        return self.counted[in_scope(self.counted, self.params["scope"])]
+
+    @property
+    def scored_schemes(self) -> list[str]:
+        return [name for name in SCHEMES if "skipped" not in self.scores[MODELS[0]][name]]
+
+    def predicted(self, model: str, scheme: str) -> pd.DataFrame:
+        """Shown records with their `side`, and log10 of the `observed` and `predicted` stress. Test rows come last."""
+        rows = self.predictions[model]
+        rows = self.shown.join(rows[rows["scheme"] == scheme].set_index("id"), on="id", how="inner")
+        rows = rows.groupby("side").tail(MOST_IN_SMALL_PANEL // 2)
+        return rows.sort_values("side", ascending=False, kind="stable")
