@@ -109,6 +109,7 @@ stages:
       - analysis/families.py
       - analysis/features.py
       - analysis/hashing.py
+      - analysis/parallel.py
       - analysis/scores.py
       - analysis/splits.py
       - analysis/training.py
@@ -136,6 +137,7 @@ stages:
       - analysis/families.py
       - analysis/features.py
       - analysis/hashing.py
+      - analysis/parallel.py
       - analysis/scores.py
       - analysis/splits.py
       - analysis/training.py
@@ -163,6 +165,7 @@ stages:
       - analysis/families.py
       - analysis/features.py
       - analysis/hashing.py
+      - analysis/parallel.py
       - analysis/scores.py
       - analysis/splits.py
       - analysis/training.py
@@ -191,6 +194,7 @@ stages:
       - analysis/families.py
       - analysis/features.py
       - analysis/hashing.py
+      - analysis/parallel.py
       - analysis/scores.py
       - analysis/splits.py
       - analysis/training.py
@@ -222,6 +226,7 @@ stages:
       - analysis/families.py
       - analysis/features.py
       - analysis/hashing.py
+      - analysis/parallel.py
       - analysis/scores.py
       - analysis/splits.py
       - analysis/training.py

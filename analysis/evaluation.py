@@ -1,20 +1,18 @@
 """The one loop that trains and scores every model under every scheme."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
-from threadpoolctl import threadpool_limits
 
 from ..schemas.invariants import REGIMES, regime_index, scaled_rate, taylor_stress
 from ..schemas.problems import InputError, Place
 from .features import INVARIANT, INVARIANT_STRAIN, PAPER, PAPER_STRAIN, logged, standardiser
 from .models.search import Search
+from .parallel import side_by_side
 from .scores import bootstrapped_goodness, error_by, goodness
 from .splits import CORE_SCHEMES, Fold, Scheme, inner_folds, make_schemes
 
@@ -117,29 +115,28 @@ def evaluate(
     folds = inner_folds(table, params["split"])
     numbers = table.select_dtypes("number")
     jobs = [(scheme, fold) for scheme in schemes for fold in scheme.folds]
-    # Folds run side by side on one BLAS thread each: faster for small matrices, and the same bits on any core count.
-    with threadpool_limits(1), ThreadPoolExecutor(threads or min(os.cpu_count() or 1, 8)) as pool:
-        running = pool.map(lambda job: _run_fold(model, numbers, job[0], job[1], folds, select_on == "test_set"), jobs)
-        outcomes = iter(list(progress(running, len(jobs))))
+    peek = select_on == "test_set"
+    running = side_by_side(lambda job: _run_fold(model, numbers, job[0], job[1], folds, peek), jobs, threads)
+    outcomes = iter(list(progress(running, len(jobs))))
 
-        scores: dict[str, Any] = {}
-        predictions = [pd.DataFrame(columns=["scheme", "side", "id"]).assign(observed=0.0, predicted=0.0)]
-        for scheme in schemes:
-            if scheme.skipped:
-                scores[scheme.name] = {"skipped": scheme.skipped, **scheme.counts}
-                continue
-            own = [next(outcomes) for _ in scheme.folds]
-            rows = pd.concat([outcome.rows for outcome in own], ignore_index=True)
-            rows["observed"] = np.log(table["resolved_stress"].to_numpy()[rows["row"]])
-            scores[scheme.name] = summary = _summarise(rows, table, scheme, params)
-            if own[0].chosen:
-                by_fold = {f"fold_{number}": outcome.chosen for number, outcome in enumerate(own, 1)}
-                summary["hyperparameters"] = by_fold if len(own) > 1 else own[0].chosen
-                summary["selected_on"] = select_on
-            shown = rows[rows["side"] == "test"] if len(own) > 1 else rows
-            predictions.append(
-                shown.assign(scheme=scheme.name, id=table["id"].to_numpy()[shown["row"]])[list(predictions[0])]
-            )
+    scores: dict[str, Any] = {}
+    predictions = [pd.DataFrame(columns=["scheme", "side", "id"]).assign(observed=0.0, predicted=0.0)]
+    for scheme in schemes:
+        if scheme.skipped:
+            scores[scheme.name] = {"skipped": scheme.skipped, **scheme.counts}
+            continue
+        own = [next(outcomes) for _ in scheme.folds]
+        rows = pd.concat([outcome.rows for outcome in own], ignore_index=True)
+        rows["observed"] = np.log(table["resolved_stress"].to_numpy()[rows["row"]])
+        scores[scheme.name] = summary = _summarise(rows, table, scheme, params)
+        if own[0].chosen:
+            by_fold = {f"fold_{number}": outcome.chosen for number, outcome in enumerate(own, 1)}
+            summary["hyperparameters"] = by_fold if len(own) > 1 else own[0].chosen
+            summary["selected_on"] = select_on
+        shown = rows[rows["side"] == "test"] if len(own) > 1 else rows
+        predictions.append(
+            shown.assign(scheme=scheme.name, id=table["id"].to_numpy()[shown["row"]])[list(predictions[0])]
+        )
 
     covered = [scores[name] for name in CORE_SCHEMES if "coverage" in scores[name]]
     if covered:

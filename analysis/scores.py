@@ -1,5 +1,6 @@
 """R² and rms error of ln τ, with bootstrap intervals over conditions."""
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -22,8 +23,9 @@ def resample_weights(groups: Sequence[str], settings: Bootstrap) -> Iterator[Arr
 def goodness(observed: Array, predicted: Array, weights: Array | None = None) -> dict[str, float]:
     """R² is NaN where the observed values are all one."""
     share = np.full(len(observed), 1 / len(observed)) if weights is None else weights / weights.sum()
-    squared_error = float(share @ (predicted - observed) ** 2)
-    variance = float(share @ (observed - share @ observed) ** 2)
+    mean = functools.partial(np.einsum, "i,i", share)  # not BLAS, whose sums depend on its thread count
+    squared_error = float(mean((predicted - observed) ** 2))
+    variance = float(mean((observed - mean(observed)) ** 2))
     return {"r2": 1 - squared_error / variance if variance > 1e-20 else np.nan, "rms_ln": squared_error**0.5}
 
 

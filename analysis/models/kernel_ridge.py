@@ -5,6 +5,7 @@ from scipy.linalg import lapack, solve
 from scipy.spatial.distance import cdist
 
 from ...schemas.invariants import Array
+from ..parallel import side_by_side
 from .search import Rows, Search, Splits
 
 # What is left of a kernel below this moves a prediction by about 1e-13/1e-5, even at the least regularisation.
@@ -87,16 +88,19 @@ class KernelRidgeSearch(Search):
         if is_exact:
             self.centres_ = X[training]
             distances = cdist(X, X, "sqeuclidean")
-            errors = [_exact_errors(_kernel(distances, gamma), y, splits, grid) for gamma in grid]
+            errors = side_by_side(lambda gamma: _exact_errors(_kernel(distances, gamma), y, splits, grid), grid)
         else:
             from sklearn.cluster import kmeans_plusplus
 
             self.centres_ = kmeans_plusplus(X[training], min(self.rank, len(training)), random_state=0)[0]
             distances = cdist(X, self.centres_, "sqeuclidean")
-            features = (_kernel(distances, gamma) @ _whitening(self.centres_, gamma) for gamma in grid)
-            errors = [_feature_errors(each, y, splits, grid) for each in features]
 
-        self.errors_ = np.transpose(errors)  # by alpha, then gamma, which is also how GridSearchCV breaks ties
+            def low_rank_errors(gamma: float) -> Array:
+                return _feature_errors(_kernel(distances, gamma) @ _whitening(self.centres_, gamma), y, splits, grid)
+
+            errors = side_by_side(low_rank_errors, grid)
+
+        self.errors_ = np.transpose(list(errors))  # by alpha, then gamma, which is also how GridSearchCV breaks ties
         alpha, gamma = grid[list(np.unravel_index(self.errors_.argmin(), self.errors_.shape))].tolist()
         self.best_params_ = {"alpha": alpha, "gamma": gamma, "kernel": "exact"}
         kernel = _kernel(distances[training, : len(self.centres_)], gamma)
