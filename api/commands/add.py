@@ -9,19 +9,21 @@ from ..project import Project
 from ..schemas.fields import FIELDS, SOURCE_KEYS
 from ..schemas.problems import InputError, Place, Problem, quoted
 
-#: Each has an option of its own, which is short for `--set`.
+#: Every field has an option of its own, which is short for `--set`. The help shows these.
 _USUAL = """
     citation doi transcription method material alloy_of specimen axis temperature axial_strain_rate shear_strain_rate
     axial_plastic_strain density_kind density_method reader dxa imposed_strain_rate
 """
 
 
-def _usual_options(function: Callable) -> Callable:
-    for name in reversed(_USUAL.split()):
+def _field_options(function: Callable) -> Callable:
+    usual = _USUAL.split()
+    for name in reversed(dict.fromkeys([*usual, "license", "caveats", *FIELDS])):
+        hint = ""
         if field := FIELDS.get(name):
             hint = f" One of: {', '.join(field.choices)}." if field.choices else f" Example: {field.example}"
         meaning = field.meaning + hint if field else SOURCE_KEYS[name]
-        function = click.option(f"--{name.replace('_', '-')}", help=meaning)(function)
+        function = click.option(f"--{name.replace('_', '-')}", help=meaning, hidden=name not in usual)(function)
     return function
 
 
@@ -32,12 +34,12 @@ def _usual_options(function: Callable) -> Callable:
     "--map", "maps", multiple=True, metavar="HEADER=FIELD", help="A column's `field`, `field [unit]` or `ignore`."
 )
 @click.option(
-    "--set", "values", multiple=True, metavar="FIELD=VALUE", help="A value for every row; see docs/fields.md."
+    "--set", "values", multiple=True, metavar="FIELD=VALUE", help="Any field of docs/fields.md, for every row."
 )
 @click.option("--sheet", "sheets", multiple=True, help="A sheet to read. By default, all that hold records.")
 @click.option("--crossref", is_flag=True, help="Send the DOI to api.crossref.org, to fill in the citation.")
 @click.option("--yes", "-y", is_flag=True, help="Ask nothing, as in a script. This is no consent to use Crossref.")
-@_usual_options
+@_field_options
 def command(
     table: Path,
     key: str | None,
@@ -46,13 +48,14 @@ def command(
     sheets: tuple[str, ...],
     crossref: bool,
     yes: bool,
-    **usual: str | None,
+    **fields: str | None,
 ) -> None:
     """Start a source folder from a table, and check it.
 
     TABLE is a CSV, TSV or .xlsx file, or one simulation's output. At a terminal, what it leaves open is asked for.
-    Otherwise all that is missing is listed, and nothing is written. Values are kept as printed, and no source is
-    overwritten. Put `SHEET!` before a header or field to mean one sheet only.
+    Otherwise all that is missing is listed, and nothing is written; give it as options, or pipe in the answers, one
+    a line, in the order of that list. Values are kept as printed, and no source is overwritten. Put `SHEET!` before
+    a header or field to mean one sheet only.
 
     \b
     Examples:
@@ -68,10 +71,11 @@ def command(
 
     project = Project.to_change()
     draft = Draft(table, project.root / "datasets", project.materials)
-    values += tuple(f"{name}={text}" for name, text in usual.items() if text is not None)
+    values += tuple(f"{name}={text}" for name, text in fields.items() if text is not None)
     draft.read(maps, sheets, has_reader=any(text.partition("=")[0].strip() == "reader" for text in values))
 
     faults = []
+    maps = tuple(sorted(maps, key=lambda text: "!" in text))  # one sheet's outrank those for all
     for apply, texts in ((draft.set_key, () if key is None else (key,)), (draft.set, values), (draft.map, maps)):
         for text in texts:
             try:
@@ -82,8 +86,11 @@ def command(
         show_problems(faults, err=True)
         raise SystemExit(1)
 
-    can_ask = not yes and sys.stdin is not None and sys.stdin.isatty()
-    (dialogue.complete_by_asking if can_ask else dialogue.complete_without_asking)(draft, crossref)
+    can_ask = not yes and sys.stdin is not None
+    if can_ask and sys.stdin.isatty():
+        dialogue.complete_at_terminal(draft, crossref)
+    else:
+        dialogue.complete_in_script(draft, crossref, read_pipe=can_ask)
     raise SystemExit(0 if _check_new(draft.write()) else 1)
 
 

@@ -1,5 +1,6 @@
 """What a contributor has said about a table, and what is still to be asked."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -26,6 +27,19 @@ class Question:
     choices: tuple[str, ...] = ()
     is_conditional: bool = False  # it matters only if another question is answered in a certain way
 
+    def reply(self, text: str) -> None:
+        """Answer with what was typed. A choice may be given by its number, or by a beginning that no other has."""
+        assert self.answer
+        if self.choices and text not in self.choices:
+            numbered = {str(number): choice for number, choice in enumerate(self.choices, 1)}
+            begun = [
+                choice for choice in self.choices if squeezed(text) and squeezed(choice).startswith(squeezed(text))
+            ]
+            if text not in numbered and len(begun) != 1:
+                raise InputError(f"{quoted(text)} is none of the choices; type one of: {', '.join(self.choices)}")
+            text = numbered.get(text) or begun[0]
+        self.answer(text)
+
     def about(self, sheet: str) -> "Question":
         return replace(self, text=f"Sheet {quoted(sheet)}: {self.text}")
 
@@ -42,14 +56,15 @@ def read_target(text: str) -> Header:
     return Header(_named(name, _TARGETS, [*FIELDS]), unit)
 
 
-def _refuse_unreadable(name: str, text: str) -> None:
+def _checked(name: str, text: str) -> str:
     of = FIELDS[name]
     if of.choices:
-        read_choice(text, of)
-    elif name == "axis":
+        return read_choice(text, of)
+    if name == "axis":
         parse_axis(text)
     elif of.is_number and not name.endswith(ERROR_SUFFIX) and (faults := read_quantities([text], of).faults):
         raise InputError(faults[0])
+    return text
 
 
 @dataclass
@@ -62,12 +77,13 @@ class Answers:
 
     def set(self, sheet: str, name: str, text: str) -> None:
         """A value for all rows of a sheet. One that cannot be read is refused now, while it is easy to retype."""
-        name, text = _named(name, _SETTABLE, [*ABOUT, *FIELDS]), text.strip()
+        name, text = _named(name, _SETTABLE, [*ABOUT, *FIELDS]), " ".join(text.split())
+        if re.search(r"[\x00-\x1f\x7f\ud800-\udfff\ufffd]", text):
+            raise InputError(f"`{name}` is not plain UTF-8 text; type it again")
         if is_blank(text):
             raise InputError(f"`{name}` has no value; give one")
         if name in FIELDS:
-            _refuse_unreadable(name, text)
-            self.values[sheet, name] = text
+            self.values[sheet, name] = _checked(name, text)
         elif sheet:
             raise InputError(f"`{name}` holds for the whole source; a sheet's own paper is its `reference`")
         else:
@@ -78,9 +94,6 @@ class Answers:
 
     def values_of(self, sheet: str) -> dict[str, str]:
         return {name: text for of in (EVERY_SHEET, sheet) for (at, name), text in self.values.items() if at == of}
-
-    def target_of(self, sheet: str, header: str) -> Header | None:
-        return self.targets.get((sheet, header)) or self.targets.get((EVERY_SHEET, header))
 
 
 def find_title(text: str, titles: list[str]) -> str | None:

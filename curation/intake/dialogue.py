@@ -1,15 +1,21 @@
-"""Asking for what a draft lacks: at a terminal one question at a time, in a script all of them in one message."""
+"""Asking for what a draft lacks: at a terminal, from piped answers, or as one list of all that is missing."""
 
+import contextlib
+import functools
 import re
+import select
+import sys
 from collections.abc import Callable
 
 import click
 
-from ...schemas.problems import InputError, quoted
-from ..spelling import squeezed
+from ...schemas.problems import InputError, Place, quoted
 from .answers import EVERY_SHEET, Question
 from .crossref import fetch_citation
 from .draft import Draft
+
+_PIPE_WAIT_SECONDS = 2  # a script's standard input may be open and never say anything
+_PIPED_BYTES = 100_000
 
 
 def _printable(text: str) -> str:
@@ -17,19 +23,17 @@ def _printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", text)
 
 
-def show_plan(draft: Draft) -> None:
+def _show_plan(draft: Draft) -> None:
     lines = []
     for planned in draft.plan():
         sheet = planned.sheet
         where = f"Sheet {quoted(sheet.title)}" if sheet.title else draft.path.name
-        lines.append(f"{where}: header in row {sheet.table.place.line}, rows under it: {len(sheet.table.lines):,}")
-        width = min(40, max(len(column.header) for column in planned.columns))
-        for column in planned.columns:
-            target = (
-                column.target if column.field else " or ".join(column.fields) + "?" if column.fields else "not read"
-            )
-            lines.append(f"  {column.header:<{width}}  ->  {target}")
-        lines += [f"  {'every row':<{width}}  ->  {name}: {text}" for name, text in planned.values.items()]
+        size = f"header in row {sheet.table.place.line}, rows under it: {len(sheet.table.lines):,}"
+        lines.append(f"{where}: {'the output of one run' if draft.is_single_run else size}")
+        pairs = [] if draft.is_single_run else [(column.header, column.shown) for column in planned.columns]
+        pairs += [("every row", f"{name}: {text}") for name, text in planned.values.items()]
+        width = min(40, max((len(left) for left, _ in pairs), default=0))
+        lines += [f"  {left:<{width}}  ->  {right}" for left, right in pairs]
     if draft.skipped:
         lines.append(f"Sheets not read: {', '.join(map(quoted, draft.skipped))} (--sheet names those to read)")
     click.echo(_printable("\n".join(lines)))
@@ -41,11 +45,17 @@ def _refuse(questions: list[Question]) -> None:
         raise InputError(_printable(f"nothing was written, since this is missing (values shown are examples):{listed}"))
 
 
+def _next(questions: list[Question]) -> Question | None:
+    _refuse([question for question in questions if question.answer is None])
+    return next((question for question in questions if not question.is_conditional), None)
+
+
 def _prompt(text: str, answer: Callable[[str], None], *, optional: bool = False) -> bool:
     """Ask until the reply is usable. False if an optional question was passed over."""
-    while reply := click.prompt(_printable(text), "" if optional else None, show_default=False, prompt_suffix="\n> "):
+    click.echo(_printable(f"\n{text}"))
+    while (reply := click.prompt(">", "", show_default=False, prompt_suffix=" ").strip()) or not optional:
         try:
-            answer(reply.strip())
+            answer(reply)
         except InputError as error:
             click.echo(error.problem())
         else:
@@ -53,20 +63,9 @@ def _prompt(text: str, answer: Callable[[str], None], *, optional: bool = False)
     return False
 
 
-def _ask(question: Question) -> None:
-    choices = question.choices
-    numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
-
-    def answer(reply: str) -> None:
-        assert question.answer
-        if (choices and reply not in choices) or reply in numbered:
-            begun = [choice for choice in choices if squeezed(reply) and squeezed(choice).startswith(squeezed(reply))]
-            if reply not in numbered and len(begun) != 1:
-                raise InputError(f"type a number from 1 to {len(choices)}")
-            reply = numbered.get(reply) or begun[0]
-        question.answer(reply)
-
-    _prompt(question.text + "".join(f"\n  {number}) {choice}" for number, choice in numbered.items()), answer)
+def _ask(question: Question, *, optional: bool = False) -> None:
+    choices = "".join(f"\n  {number}) {choice}" for number, choice in enumerate(question.choices, 1))
+    _prompt(question.text + " (Enter skips this)" * optional + choices, question.reply, optional=optional)
 
 
 def _look_up_citation(draft: Draft) -> None:
@@ -79,41 +78,67 @@ def _ask_citation(draft: Draft, crossref: bool) -> None:
     if "citation" in about:
         return
     if "doi" not in about:
-        text = "What is the DOI? Press Enter if there is none."
-        _prompt(text, lambda reply: draft.answers.set(EVERY_SHEET, "doi", reply), optional=True)
+        set_doi = functools.partial(draft.answers.set, EVERY_SHEET, "doi")
+        _prompt("What is the DOI? (Enter skips this)", set_doi, optional=True)
     if "doi" in about and (crossref or click.confirm("Send the DOI to api.crossref.org, to fill in the citation?")):
         try:
             _look_up_citation(draft)
         except InputError as error:
             click.echo(error.problem())
-    if question := draft.citation_question():
-        _ask(question)
+    if "citation" not in about:
+        _ask(draft.citation_question(), optional=not draft.lacks_citation())
 
 
-def complete_by_asking(draft: Draft, crossref: bool) -> None:
-    def change(reply: str) -> None:
-        draft.set(reply[4:]) if reply.startswith("set ") else draft.map(reply)
+def complete_at_terminal(draft: Draft, crossref: bool) -> None:
+    def ask_required() -> None:
+        while question := _next(draft.questions()):
+            _ask(question)
 
-    show_plan(draft)
+    with contextlib.suppress(ImportError):  # Windows has line editing without it
+        import readline  # noqa: F401
+    _show_plan(draft)
+    ask_required()
+    for question in draft.optional_questions():
+        _ask(question, optional=True)
     while True:
-        while questions := [question for question in draft.questions() if not question.is_conditional]:
-            _refuse([question for question in questions if question.answer is None])
-            _ask(questions[0])
-        show_plan(draft)
-        text = "Press Enter if this is right. To change it, type HEADER=FIELD, or as in: set temperature=295 K"
-        if not _prompt(text, change, optional=True):
+        ask_required()
+        click.echo()
+        _show_plan(draft)
+        text = "Press Enter if this is right. To change it, type HEADER=FIELD, HEADER=ignore or FIELD=VALUE."
+        if not _prompt(text, draft.change, optional=True):
             break
     _ask_citation(draft, crossref)
 
 
-def complete_without_asking(draft: Draft, crossref: bool) -> None:
-    show_plan(draft)
-    about, questions = draft.answers.about, draft.questions()
+def _piped_lines() -> list[str]:
+    with contextlib.suppress(OSError):  # not every stream can be watched
+        if not select.select([sys.stdin], [], [], _PIPE_WAIT_SECONDS)[0]:
+            return []
+    return sys.stdin.buffer.read(_PIPED_BYTES).decode("utf-8-sig", "replace").rstrip().splitlines()
+
+
+def complete_in_script(draft: Draft, crossref: bool, read_pipe: bool) -> None:
+    """Piped lines answer the listed questions in turn. One that does not fit ends the run, lest the rest shift."""
+    about = draft.answers.about
     look_up = crossref and "citation" not in about
     if look_up and "doi" not in about:
-        questions.append(Question("--crossref needs a DOI.", "--doi 10.1000/example"))
-    elif not look_up and (question := draft.citation_question()):
-        questions.append(question)
+        raise InputError("--crossref needs a DOI; give it with --doi")
+
+    def missing() -> list[Question]:
+        return draft.questions() + [draft.citation_question()] * (not look_up and draft.lacks_citation())
+
+    questions = missing()
+    for number, line in enumerate(_piped_lines() if questions and read_pipe else [], 1):
+        place = Place("standard input", number)
+        if (question := _next(questions)) is None:
+            raise InputError(f"{quoted(line)} answers no question, so nothing was written; check the order", place)
+        click.echo(_printable(f"{question.text}\n> {line}"))
+        try:
+            question.reply(line.strip())
+        except InputError as error:
+            raise InputError(f"{error.message}. Nothing was written", place) from error
+        questions = missing()
+    _show_plan(draft)
     _refuse(questions)
     if look_up:
         _look_up_citation(draft)

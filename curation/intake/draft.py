@@ -1,19 +1,20 @@
 """A source in the making: a contributor's file, the answers so far, and from these the questions or the folder."""
 
 import functools
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ...schemas.problems import InputError, Place, quoted
 from ..files import shown
-from ..headers import HeaderNames
+from ..headers import IGNORE, HeaderNames
 from ..materials import Materials
 from ..simulation.runs import curve_column, detect_reader
-from .answers import EVERY_SHEET, Answers, Question, find_title
+from .answers import EVERY_SHEET, Answers, Question, find_title, read_target
 from .contents import Files, source_files
 from .folder import refuse_key, write_source
-from .mapping import choices_in, column_questions, propose_columns
-from .needs import Planned, field_questions
+from .mapping import column_questions, propose_columns
+from .needs import Needs, Planned
 from .outputs import METHOD_OF_READER, output_files, refuse_table_like, single_run
 from .sheets import Sheet, read_sheets
 
@@ -31,27 +32,30 @@ class Draft:
         self.answers = Answers()
         self.sheets: list[Sheet] = []
         self.skipped: list[str] = []  # the titles of sheets that are not read
-        self._is_single_run = False
+        self.is_single_run = False
         self._curve_columns: dict[str, str] = {}
+
+    def _take_as_run(self) -> None:
+        self.is_single_run, self.sheets, self.skipped = True, [single_run(self.path, None)[0]], []
 
     def read(self, maps: Sequence[str], sheets: Sequence[str], has_reader: bool) -> None:
         """Read the file. `maps` help to find its header; with a reader named, it may be a run's output."""
-        if self.path.is_dir() or detect_reader(self.path):
-            if not (has_reader or detect_reader(self.path)):
-                message = "this folder is no ExaDiS or ParaDiS output; give a table, or the output file itself"
-                raise InputError(message, Place(shown(self.path)))
-            self._is_single_run = True
-        else:
-            lefts = [text.rpartition("=")[0] for text in maps]
-            try:
-                self.sheets, self.skipped = read_sheets(self.path, lefts + [h.partition("!")[2] for h in lefts], sheets)
-            except InputError:
-                if not has_reader:
-                    raise
-            mapped = any(text.rpartition("=")[2].strip() == "curve" for text in maps)
-            self._is_single_run = has_reader and not mapped and not any(p.has("curve") for p in self.plan())
-        if self._is_single_run:
-            self.sheets = [single_run(self.path, None)[0]]
+        place = Place(shown(self.path))
+        if self.path.resolve().is_relative_to(self.datasets.resolve()):
+            raise InputError("move it out of datasets/ first, since `add` makes a folder there and copies it in", place)
+        if detect_reader(self.path) or (has_reader and self.path.is_dir()):
+            return self._take_as_run()
+        if self.path.is_dir():
+            raise InputError("this folder is no ExaDiS or ParaDiS output; give a table, or the output file", place)
+        lefts = [text.rpartition("=")[0] for text in maps]
+        try:
+            self.sheets, self.skipped = read_sheets(self.path, lefts + [h.partition("!")[2] for h in lefts], sheets)
+        except InputError:
+            if not has_reader:
+                raise
+        lists_runs = any(text.rpartition("=")[2].strip() == "curve" for text in maps)
+        if has_reader and not lists_runs and not any(planned.has("curve") for planned in self.plan()):
+            self._take_as_run()
 
     def _scoped(self, text: str) -> tuple[str, str]:
         """`Sheet!rest`, as a spreadsheet writes a reference."""
@@ -83,9 +87,7 @@ class Draft:
         for sheet in sheets:
             headers = sheet.table.headers
             for header in [name] if name in headers else filter(typed.mapping_key, headers):
-                self.answers.map(title, header, target)
-                if not title:
-                    self.answers.targets.pop((sheet.title, header), None)
+                self.answers.map(sheet.title, header, target)
                 is_found = True
         if not is_found and curve_column(target) and any(planned.has("curve") for planned in self.plan()):
             self._curve_columns[name] = target
@@ -93,16 +95,29 @@ class Draft:
             known = dict.fromkeys(header for sheet in sheets for header in sheet.table.headers)
             raise InputError(f"there is no header {quoted(name)}; choose among {', '.join(map(quoted, known))}")
 
+    def change(self, text: str) -> None:
+        """`HEADER=FIELD` or `FIELD=VALUE`, told apart by the right side."""
+        try:
+            read_target(_sides(text, "HEADER=FIELD or FIELD=VALUE", last=True)[1])
+        except InputError:
+            before = dict(self.answers.values)
+            self.set(text)
+            if unused := next(self._unused_values(self.plan()), None):
+                self.answers.values = before
+                raise InputError(f"{unused.text} Type HEADER=ignore first") from None
+        else:
+            self.map(text)
+
     def _imply(self, planned: Planned) -> None:
         """Values that a header or an output's name leaves no doubt about."""
         for column in planned.columns:
             if column.field == "dislocation_density" and column.density_kind and not planned.has("density_kind"):
                 planned.values["density_kind"] = column.density_kind
         if (curves := set(planned.texts("curve"))) and not planned.has("reader"):
-            outputs = [self.path] if self._is_single_run else [self.path.parent / name for name in curves]
+            outputs = [self.path] if self.is_single_run else [self.path.parent / name for name in curves]
             if len(readers := set(map(detect_reader, outputs))) == 1 and (reader := readers.pop()):
                 planned.values["reader"] = reader
-        methods = {METHOD_OF_READER.get(reader) for reader in choices_in(planned.texts("reader"), "reader")}
+        methods = {METHOD_OF_READER.get(reader) for reader in planned.choices("reader")}
         if len(methods) == 1 and (method := methods.pop()) and not planned.has("method"):
             planned.values["method"] = method
 
@@ -111,36 +126,71 @@ class Draft:
         plans, labels = [], set[str]()
         for sheet in self.sheets:
             columns = propose_columns(sheet, self.answers, labels)
-            fields = {column.field for column in columns}
+            fields = {column.field for column in columns if not column.is_empty}
             values = {name: text for name, text in self.answers.values_of(sheet.title).items() if name not in fields}
             plans.append(planned := Planned(sheet, columns, values))
             self._imply(planned)
+            for column in columns:  # an empty one keeps its field, to be filled in later, unless that stands elsewhere
+                if column.is_empty and planned.has(*column.fields):
+                    column.fields = (IGNORE,)
             labels.update(planned.texts("label"))
         return plans
 
     def _unused_values(self, plans: list[Planned]) -> Iterator[Question]:
         for title, name in self.answers.values:
             if not any(name in planned.values for planned in plans if title in (EVERY_SHEET, planned.sheet.title)):
-                text = f"`{name}` is given as an option, but a column gives it too."
-                yield Question(text, "drop the option, or use --map HEADER=ignore")
+                text = f"`{name}` is given for every row, but a column gives it too."
+                yield Question(text, "drop the value, or use --map HEADER=ignore")
+
+    def _curve_or_records(self, planned: Planned) -> Iterator[Question]:
+        """A run's curve has a stress and a density in each row too, and would pass for so many records."""
+        clocks = [c.header for c in planned.columns if not c.fields and curve_column(c.name) in ("time", "step")]
+        if (
+            not clocks
+            or planned.sheet.title
+            or planned.has("curve", "label")
+            or "experiment" in planned.choices("method")
+        ):
+            return
+
+        def answer(choice: str) -> None:
+            if choice == "curve":
+                self._take_as_run()
+                self.set("reader=table")
+            for header in clocks if choice == "records" else []:
+                self.answers.map(EVERY_SHEET, header, IGNORE)
+
+        text = f"There is a column {quoted(clocks[0])}. Is this one simulation's curve, or is each row a record?"
+        options = "--reader table, or " + " ".join("--map " + shlex.quote(f"{header}={IGNORE}") for header in clocks)
+        yield Question(text, options, answer, ("curve", "records"))
+
+    def _by_sheet(self, plans: list[Planned], ask: Callable[[Needs], Iterable[Question]]) -> list[Question]:
+        if len(plans) == 1:
+            return list(ask(Needs(plans[0], self.answers, "")))
+        needs = {planned.sheet.title: Needs(planned, self.answers, f"{planned.sheet.title}!") for planned in plans}
+        return [question.about(title) for title, of_sheet in needs.items() for question in ask(of_sheet)]
 
     def questions(self) -> list[Question]:
         """All that is missing from the tables and the key, in the order in which to ask it."""
-        plans = self.plan()
-        by_sheet = []
-        for planned in plans:
-            prefix = f"{planned.sheet.title}!" if len(plans) > 1 else ""
-            questions = [
-                *column_questions(planned.sheet, planned.columns, self.answers, prefix),
-                *field_questions(planned, self.answers, self.materials, prefix),
-            ]
-            by_sheet += [question.about(planned.sheet.title) if prefix else question for question in questions]
-        key = Question("What is the source to be called? For example: smith-1975", "--key smith-1975", self.set_key)
-        return [*self._unused_values(plans), *by_sheet, *([] if self.answers.key else [key])]
 
-    def citation_question(self) -> Question | None:
-        if "citation" in self.answers.about or all(planned.has("reference") for planned in self.plan()):
-            return None
+        def of_sheet(needs: Needs) -> Iterator[Question]:
+            yield from self._curve_or_records(needs.planned)
+            yield from column_questions(needs.planned.sheet, needs.planned.columns, self.answers, needs.prefix)
+            yield from needs.required(self.materials)
+
+        plans = self.plan()
+        key = Question("What is the source to be called? For example: smith-1975", "--key smith-1975", self.set_key)
+        return [*self._unused_values(plans), *self._by_sheet(plans, of_sheet), *([] if self.answers.key else [key])]
+
+    def optional_questions(self) -> list[Question]:
+        return self._by_sheet(self.plan(), Needs.optional)
+
+    def lacks_citation(self) -> bool:
+        return "citation" not in self.answers.about and not all(
+            len(planned.texts("reference")) == len(planned.sheet.table.lines) for planned in self.plan()
+        )
+
+    def citation_question(self) -> Question:
         return Question(
             "What is the citation? For example: A. Author, Journal 1 (1975) 1",
             "--citation TEXT, or --doi DOI --crossref",
@@ -160,15 +210,15 @@ class Draft:
 
     def write(self) -> Path:
         plans, outputs = self.plan(), Files()
-        if self._is_single_run:
+        if self.is_single_run:
             plans[0].sheet, files = single_run(self.path, plans[0].values.pop("dxa", None))
             outputs |= files
         else:
             for planned in plans:
                 outputs |= self._outputs(planned)
-        methods = {method for planned in plans for method in choices_in(planned.texts("method"), "method")}
+        methods = {method for planned in plans for method in planned.choices("method")}
         folder = self.datasets / ("simulation" if methods and "experiment" not in methods else "literature")
-        table = None if self._is_single_run else self.path
+        table = None if self.is_single_run else self.path
         write_source(
             folder / self.answers.key, outputs | source_files(table, plans, self.answers.about, self._curve_columns)
         )

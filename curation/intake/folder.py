@@ -6,7 +6,7 @@ import shutil
 import uuid
 from pathlib import Path
 
-from ...schemas.problems import InputError, quoted
+from ...schemas.problems import InputError, Place, quoted
 from ..files import shown
 from .contents import Files
 
@@ -36,6 +36,9 @@ def write_source(folder: Path, files: Files) -> None:
         refuse_key(folder.parent.parent, folder.name)
         building.rename(folder)
         shutil.rmtree(partial, ignore_errors=True)
+    except OSError as error:
+        message = f"the source could not be written ({error.strerror}), so nothing was added; fix that and run again"
+        raise InputError(message, Place(shown(folder))) from error
     finally:
         shutil.rmtree(building, ignore_errors=True)
         with contextlib.suppress(OSError):

@@ -1,5 +1,6 @@
 """Proposes a field for each column of a sheet, and asks wherever a wrong choice would give wrong records."""
 
+import contextlib
 import functools
 import re
 import shlex
@@ -37,6 +38,19 @@ class Column:
     unit: str = ""
     density_kind: str = ""
     is_stated: bool = False  # by the contributor, and so not ours to change
+    is_empty: bool = False
+
+    @property
+    def name(self) -> str:
+        return split_header(self.header).name
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.fields) and self.field != IGNORE
+
+    @property
+    def shown(self) -> str:
+        return self.target if self.field else " or ".join(self.fields) + "?" if self.fields else "not read"
 
     @property
     def field(self) -> str | None:
@@ -63,12 +77,12 @@ def choices_in(cells: list[str], name: str) -> set[str]:
 def _proposed(sheet: Sheet, header: str, answers: Answers) -> Column:
     meaning = meaning_of(header)
     column = Column(header, *meaning) if meaning else Column(header, (), split_header(header).unit)
-    if target := answers.target_of(sheet.title, header):
+    if target := answers.targets.get((sheet.title, header)):
         return Column(header, (target.name,), target.unit or column.unit, column.density_kind, is_stated=True)
     if fields := answers.undecided.get((sheet.title, header)):
         return Column(header, fields, column.unit)
     if all(map(is_blank, sheet.cells(header))):
-        return Column(header, (IGNORE,))
+        return Column(header, (column.field or IGNORE,), column.unit, is_empty=True)
     if column.field in (None, *_OTHERWISE) and len(column.fields) < 2:
         cells = [cell for cell in sheet.cells(header)[:_SAMPLED_ROWS] if not is_blank(cell)]
         fitting = [name for name in _OTHERWISE if choices_in(cells, name)]
@@ -94,7 +108,7 @@ def _tie_uncertainties(columns: list[Column]) -> None:
     for index, column in enumerate(columns):
         if column.fields or (name := uncertainty_of(column.header)) is None:
             continue
-        named = [other for other in columns if squeezed(split_header(other.header).name) == squeezed(name)]
+        named = [other for other in columns if squeezed(other.name) == squeezed(name)]
         values = named if name else columns[index - 1 : index]
         if len(values) == 1 and (field := values[0].field) and (field == IGNORE or field + ERROR_SUFFIX in FIELDS):
             column.fields = (IGNORE if field == IGNORE else field + ERROR_SUFFIX,)
@@ -105,7 +119,7 @@ def _rivals(sheet: Sheet, columns: list[Column]) -> Iterator[list[Column]]:
     """Columns that give one quantity. Axial and resolved ones do not compete if no row has both."""
     groups: dict[str, list[Column]] = {}
     for column in columns:
-        if column.fields and column.field != IGNORE:
+        if column.is_read and not column.is_empty:
             groups.setdefault(_QUANTITY.get(column.fields[0], column.fields[0]), []).append(column)
     for group in groups.values():
         if len(group) == 2 and (group[0].field is None or group[0].field != group[1].field):
@@ -133,29 +147,33 @@ def propose_columns(sheet: Sheet, answers: Answers, taken_labels: set[str]) -> l
     return columns
 
 
-def _lacks_unit(sheet: Sheet, column: Column) -> bool:
-    name = column.fields[0]
-    if not FIELDS[name].unit or name.endswith(ERROR_SUFFIX) or column.unit:
-        return False
-    for cell in sheet.cells(column.header)[:_SAMPLED_ROWS]:
+def _missing_unit(sheet: Sheet, column: Column) -> str | None:
+    """Why a column's unit must be asked for, as the start of that question."""
+    field = FIELDS[column.fields[0]]
+    if not field.unit or field.name.endswith(ERROR_SUFFIX):
+        return None
+    if column.unit:
         try:
-            return not parse_number(cell, frozenset(",")).unit
-        except InputError:
-            continue
-    return False
+            conversion(column.unit, field)
+        except InputError as error:
+            return f"{error.message}. "
+        return None
+    for cell in sheet.cells(column.header)[:_SAMPLED_ROWS]:
+        with contextlib.suppress(InputError):
+            return None if parse_number(cell, frozenset(",")).unit else ""
+    return None
 
 
 def _unit_conflict(column: Column) -> str | None:
-    name, (printed_name, printed_unit) = column.fields[0], split_header(column.header)
-    if not (FIELDS[name].is_number and printed_unit and is_unit_of(printed_unit, name)):
+    field, printed_unit = FIELDS[column.fields[0]], split_header(column.header).unit
+    if not field.is_number:
         return None
-    if _LOOSE_FACTOR.search(printed_name):
+    has_unit = bool(printed_unit) and is_unit_of(printed_unit, field.name)
+    if _LOOSE_FACTOR.search(column.name) and (has_unit or not _LOOSE_FACTOR.search(column.unit)):
         return "has a power of ten that may multiply or divide; put it in the unit, as in [10^8 cm^-2]"
-    if not is_unit_of(column.unit, name) or conversion(column.unit, FIELDS[name]) != conversion(
-        printed_unit, FIELDS[name]
-    ):
+    has_two = has_unit and is_unit_of(column.unit, field.name)
+    if has_two and conversion(column.unit, field) != conversion(printed_unit, field):
         return f"has a unit other than {quoted(column.unit)}; give the field alone, and correct a wrong header"
-    column.unit = printed_unit
     return None
 
 
@@ -188,17 +206,18 @@ def column_questions(sheet: Sheet, columns: list[Column], answers: Answers, pref
                 options = option(names[-1], IGNORE)
             yield Question(text, options, functools.partial(keep, group), names)
     for column in columns:
-        if not column.fields or column.field == IGNORE:
+        if not column.is_read or column.is_empty:
             continue
-        usual = USUAL_UNITS[FIELDS[column.fields[0]].unit or ""][:2] if _lacks_unit(sheet, column) else ()
+        why = _missing_unit(sheet, column)
+        usual = () if why is None else USUAL_UNITS[FIELDS[column.fields[0]].unit or ""][:2]
         options = " or ".join(option(column.header, name + " [UNIT]" * bool(usual)) for name in column.fields)
         if column.field is None:
             is_framed = column.fields[0] in _QUANTITY
             what = "along the loading axis, or resolved on the slip system" if is_framed else " or ".join(column.fields)
             text = f"Is {quoted(column.header)} {what}?"
             yield Question(text, options, functools.partial(choose, column), column.fields)
-        elif usual:
-            text = f"What is the unit of {quoted(column.header)}, such as {' or '.join(usual)}?"
+        if usual:
+            text = f"{why}What is the unit of {quoted(column.header)}, such as {' or '.join(usual)}?"
             yield Question(text, options, functools.partial(set_unit, column))
         elif conflict := _unit_conflict(column):
             yield Question(f"The header {quoted(column.header)} {conflict}.", "edit the table")

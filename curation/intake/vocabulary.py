@@ -20,7 +20,7 @@ class Meaning(NamedTuple):
     density_kind: str = ""
 
 
-_OWN_NAMES = HeaderNames(FIELDS, {}, COLUMN_ALIASES)
+OWN_NAMES = HeaderNames(FIELDS, {}, COLUMN_ALIASES)
 _SPELT = str.maketrans(
     {"τ": " tau ", "σ": " sigma ", "ρ": " rho ", "ε": " eps ", "ɛ": " eps ", "γ": " gamma ", "\u0307": " dot "}
 )
@@ -29,9 +29,10 @@ _WORD = re.compile(
 )
 
 _SHEAR = {"shear", "resolved", "slip", "glide", "tau", "gamma", "crss", "rss"}
-_AXIAL = {"axial", "uniaxial", "tensile", "compressive", "engineering", "proof", "sigma", "eps", "epsilon", "ys", "rp"}
+_AXIAL = {"axial", "uniaxial", "tensile", "compressive", "proof", "rp"}
 _NEUTRAL = {"flow", "yield", "critical", "plastic", "measured", "mean", "average", "true", "at", "of", "the"}
-_NEUTRAL |= {"y", "f", "c", "p", "pl", "0.2", "0,2", "02", "offset"}
+_NEUTRAL |= {"y", "f", "c", "p", "pl", "0.2", "0,2", "02", "offset", "engineering"}
+_NEUTRAL |= {"sigma", "eps", "epsilon"}  # papers on single crystals use σ and ε for resolved values too
 _KINDS = {"gnd": "gnd", "geometrically": "gnd", "forest": "forest", "etch": "surface_count", "epd": "surface_count"}
 #: For each resolved field: the words of which a header needs one, and those that it may have besides.
 _WORDS = {
@@ -40,7 +41,7 @@ _WORDS = {
     "shear_plastic_strain": ({"strain", "prestrain", "eps", "epsilon", "gamma", "offset"}, {"pre"}),
 }
 _DENSITY = {"density", "dens", "rho", "epd"}
-_ABOUT_DENSITY = {"dislocation", "dislocations", "disl", "disloc", "dis", "d", "total", "tot", "initial", "0", "pit"}
+_ABOUT_DENSITY = {"dislocation", "dislocations", "disl", "disloc", "dis", "d", "total", "tot", "pit", "pits"}
 _ABOUT_DENSITY |= {"necessary", "measured", "mean", "average", "of", "the", *_KINDS}
 
 #: Headers of a running number, which is a label only where nothing better is.
@@ -108,6 +109,8 @@ def _by_words(name: str, unit: str) -> Meaning | None:
         if words == {"density"} and unit and not is_unit_of(unit, "dislocation_density"):
             return None  # mass per volume
         return Meaning(("dislocation_density",), unit, next((_KINDS[word] for word in _KINDS if word in words), ""))
+    if "strength" in words and not words & {"yield", "flow", "proof"}:
+        return None  # tensile strength is the stress at necking
     for resolved, (needed, allowed) in _WORDS.items():
         if words & needed and words <= needed | allowed | _SHEAR | _AXIAL | _NEUTRAL:
             if resolved == "shear_plastic_strain" and not is_unit_of(unit, resolved):
@@ -119,7 +122,7 @@ def _by_words(name: str, unit: str) -> Meaning | None:
 
 
 def _meaning(name: str, unit: str) -> Meaning | None:
-    if own := _OWN_NAMES.own_name(name):
+    if own := OWN_NAMES.own_name(name):
         return Meaning((own,), unit)
     if name.casefold() in COUNTERS:
         return Meaning(("label",))
@@ -127,7 +130,7 @@ def _meaning(name: str, unit: str) -> Meaning | None:
         return Meaning(fields, unit) if not unit or is_unit_of(unit, fields[0]) else None
     # A name may be followed by its symbol: `Temperature T`.
     for phrase in (name, re.sub(r",? [TbBGμµEMmdν]$", "", name)):
-        if found := _BY_PHRASE.get(squeezed(phrase)) or _OWN_NAMES.own_name(phrase):
+        if found := _BY_PHRASE.get(squeezed(phrase)) or OWN_NAMES.own_name(phrase):
             return Meaning((found,), unit)
     return _by_words(name, unit)
 
@@ -135,7 +138,8 @@ def _meaning(name: str, unit: str) -> Meaning | None:
 def meaning_of(header: str) -> Meaning | None:
     name, unit = split_header(header[:300])
     if found := _meaning(name, unit):
-        return found
+        is_ratio = re.fullmatch(r"[^\[(,]*/ ?[μµGE]", header)  # τ/μ is no stress
+        return None if is_ratio else found
     # A unit with nothing to set it off, as programs write it: `stress_MPa`.
     for gap in re.finditer("[_ ]", header[:60]):
         found = _meaning(header[: gap.start()], header[gap.end() :].replace("_", " "))
