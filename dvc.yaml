@@ -10,7 +10,32 @@ stages:
       - api/checking.py
       - api/project.py
       - api/writing.py
-      - curation
+      - curation/check.py
+      - curation/columns.py
+      - curation/crystal.py
+      - curation/discovery.py
+      - curation/entries.py
+      - curation/files.py
+      - curation/grid.py
+      - curation/headers.py
+      - curation/identity.py
+      - curation/materials.py
+      - curation/numbers.py
+      - curation/orientation.py
+      - curation/plausibility.py
+      - curation/quantities.py
+      - curation/ranges.py
+      - curation/records.py
+      - curation/repeats.py
+      - curation/runs.py
+      - curation/simulation
+      - curation/slips.py
+      - curation/source.py
+      - curation/spelling.py
+      - curation/tables.py
+      - curation/units.py
+      - curation/workbook.py
+      - curation/yaml_file.py
       - schemas/fields.py
       - schemas/invariants.py
       - schemas/limits.py
@@ -91,7 +116,13 @@ stages:
       - schemas/record_file.py
     params:
       - scope
-      - split
+      - split.seed
+      - split.test_share
+      - split.max_outer_folds
+      - split.fast_from
+      - split.drag_from
+      - split.min_train_rows
+      - split.min_test_rows
     outs:
       - results/diagnostics.json: *committed
 

@@ -5,6 +5,7 @@ import click
 from .. import __version__
 from ..project import Project
 from ..schemas.problems import InputError, Place
+from ..writing import written_together
 
 STAGES = ("convert", "validate", "fit_laws", "diagnose", "train", "report")
 
@@ -27,4 +28,5 @@ def command(name: str, family: str | None) -> None:
     if (recorded := project.params.get("version", __version__)) != __version__:
         message = f"the results are those of flowstress {recorded}; write `version: {__version__}` to redo them"
         raise InputError(message, Place("params.yaml", column="version"))
-    importlib.import_module(f"..stages.{name}", __package__).run(project, *filter(None, [family]))
+    with written_together():
+        importlib.import_module(f"..stages.{name}", __package__).run(project, *filter(None, [family]))
