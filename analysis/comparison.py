@@ -24,12 +24,11 @@ class Movement(NamedTuple):
     high: float | None
 
     @property
-    def verdict(self) -> str:
-        if self.old is None or self.new is None:
-            return "new" if self.old is None else "gone"
-        if self.low is None or self.high is None:
-            return "no interval"
-        return "within noise" if min(self.low, self.old) <= self.new <= max(self.high, self.old) else "beyond noise"
+    def is_noise(self) -> bool:
+        """A percentile interval need not hold its own estimate, so it is widened to."""
+        if self.old is None or self.new is None or self.low is None or self.high is None:
+            return False
+        return min(self.low, self.old) <= self.new <= max(self.high, self.old)
 
 
 def compare_records(old: pd.DataFrame, new: pd.DataFrame) -> RecordChanges:
@@ -46,7 +45,8 @@ def compare_records(old: pd.DataFrame, new: pd.DataFrame) -> RecordChanges:
             values = {"old": before[~same].to_numpy(object), "new": after[~same].to_numpy(object)}
             differences.append(pd.DataFrame({"id": kept[~same], "field": name, **values}))
     fields = pd.concat(differences).sort_values("id", kind="stable")
-    return RecordChanges(new.drop(kept), old.drop(kept), new[new["id"].isin(fields["id"])], fields)
+    removed = old.drop(kept).reindex(columns=new.columns)  # an old version may lack some
+    return RecordChanges(new.drop(kept), removed, new[new["id"].isin(fields["id"])], fields)
 
 
 def movement(old: Mapping[str, Any], new: Mapping[str, Any], name: str) -> Movement | None:

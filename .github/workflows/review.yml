@@ -36,7 +36,8 @@ jobs:
       - name: Bring the base's results up to date
         run: |
           git switch --quiet --create base HEAD^1
-          if ! python -m flowstress.staleness && bash .ci/refresh; then
+          if ! python -m flowstress.staleness && dvc repro; then
+            git add dvc.lock results
             git -c user.name=review -c user.email=review@example.org commit --quiet --message "Refresh the results"
           fi
           git switch --quiet --discard-changes --detach "$GITHUB_SHA"
