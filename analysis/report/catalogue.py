@@ -30,7 +30,7 @@ def log10(records: pd.DataFrame, feature: str) -> Array:
     return logged(records, [feature])[:, 0] / np.log(10)
 
 
-def _priority(records: pd.DataFrame) -> Array:
+def _priority(records: pd.DataFrame) -> np.ndarray:
     """Each record's turn. Kinds of record, and sources, give one each in rounds, so that no small one is lost."""
     lot = pd.Series(hashed_share(records["id"], "plot"))
     kinds = [*(records[name] for name in ("metal", "method", "scope", "regime")), records["outlier_reason"].isna()]

@@ -9,7 +9,7 @@ from ..hashing import hashed_share
 from .looks import VERMILION, Look, outlier_entry, point
 from .master_curve import master_curve
 from .panel import MUTED
-from .rendering import draw, to_png
+from .rendering import draw
 
 _MOST_POINTS = 2000  # of the changed records, and of the others
 _CHANGED, _OTHER = point(VERMILION, "diamond", filled=True) | {"size": 70}, point(MUTED)
@@ -32,5 +32,5 @@ def changes_picture(
     count = int(records["changed"].sum())
     entries = {counted("new or changed", count): _CHANGED, counted("unchanged", len(records) - count): _OTHER}
     figure = master_curve(records, shown, core if len(core) else records, laws, looks, entries | outlier_entry(shown))
-    svg = draw(figure).svg()
-    return svg.encode() if format == "svg" else to_png(svg)
+    drawing = draw(figure)
+    return drawing.svg().encode() if format == "svg" else drawing.png_maker()()

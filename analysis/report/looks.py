@@ -53,10 +53,14 @@ def by_metal(records: pd.DataFrame, metals: Sequence[str], colours: Sequence[str
 
 def metal_entries(records: pd.DataFrame, metals: Sequence[str], colour: str | None = None) -> dict[str, Look]:
     """What a key must say of `by_metal`."""
-    present, measured = set(records["series"]), records["method"] == "experiment"
-    entries = {name: point(colour or look["colour"], look["shape"]) for name, look in _metal_looks(metals).items()}
+    measured = records["method"] == "experiment"
+    all_measured = measured.groupby(records["series"]).all()
+    entries = {
+        name: point(colour or look["colour"], look["shape"], filled=all_measured[name])
+        for name, look in _metal_looks(metals).items()
+        if name in all_measured
+    }
     fills = {"open: simulation": (~measured).any(), "filled: experiment": measured.any()}
-    entries = {name: look for name, look in entries.items() if name in present}
     return entries | {name: {} for name, occurs in fills.items() if occurs} | outlier_entry(records)
 
 

@@ -16,6 +16,7 @@ from .titles import LAW_TITLES, decimals
 
 _SHADE: Look = {"colour": "#000000", "opacity": 0.05}
 _BAND: Look = {"colour": "#f6dd9c"}
+_EDGE: Look = {"colour": INK, "width": 0.6}
 #: The laws that are functions of Γ̇, and so can share its axis.
 _LINES: dict[str, Look] = {
     "taylor": {"colour": MUTED, "dash": "dotted"},
@@ -31,7 +32,7 @@ def _law_curves(name: str, laws: Mapping[str, Any], fitted: pd.DataFrame, x: Axi
     across = np.linspace(x.low, x.high, 120)
     others = [logged(fitted, [feature]) for feature in LAWS[name].inputs[1:]]
     ends = [
-        law_ln_scaled_stress(name, laws, across * np.log(10), *(end(other) for other in others)) / np.log(10)
+        law_ln_scaled_stress(name, laws, across * np.log(10), *(end(other, axis=0) for other in others)) / np.log(10)
         for end in (np.min, np.max)
     ]
     return pd.DataFrame({"x": across, "y": np.minimum(*ends), "y2": np.maximum(*ends)})
@@ -47,6 +48,7 @@ def _law_panel(
     laws: Mapping[str, Any],
     lines: Mapping[str, Look],
     notes: Sequence[str] = (),
+    y: Axis | None = None,
 ) -> Panel:
     """The axes hold `records`, of which `shown` are drawn. The laws of `lines` share one abscissa."""
     feature = LAWS[next(iter(lines), "additive")].inputs[0]
@@ -55,7 +57,7 @@ def _law_panel(
     x = axis(records, feature, reach.min(keepdims=True) - 0.7, short=small)
     curves = {name: _law_curves(name, laws, fitted, x) for name in lines}
     lowest = [curve["y"].nsmallest(1).clip(lower=-2) for curve in curves.values()]
-    y = axis(records, "scaled_stress", *lowest, short=small)
+    y = y or axis(records, "scaled_stress", *lowest, short=small)
 
     layers: dict[str, list[Row]] = {"band": [], "lines": []}
     for name, curve in curves.items():
@@ -65,6 +67,9 @@ def _law_panel(
             layers["lines"] += inside.drop(columns="y2").assign(series=name).to_dict("records")
         else:
             layers["band"] += inside.to_dict("records")
+        if len(lines) == 1 and "dash" not in lines[name]:  # alone, a band needs edges to show where it is thin
+            for end in ("y", "y2"):
+                layers["lines"] += inside[["x"]].assign(y=inside[end], series=end, **_EDGE).to_dict("records")
     beyond = [(x.low, max(x.low, reach.min())), (min(x.high, reach.max()), x.high)]
     return panel(
         title,
@@ -99,15 +104,17 @@ def master_curve(
             look | faint if scope == "core" else look for look, scope in zip(looks(rows), rows["scope"], strict=True)
         ]
 
-    panels = []
-    if len(core := records[records["scope"] == "core"]):
-        title, own = f"Core records ({len(core):,})", shown[shown["scope"] == "core"]
-        notes = [f"{LAW_TITLES[name]}: R² = {decimals(laws[name]['r2'])}" for name in lines if "r2" in laws[name]]
-        panels.append(_law_panel(title, LARGE, core, own, looks, fitted, laws, lines, notes[::-1]))
+    panels: list[Panel] = []
+    core = records[records["scope"] == "core"]
     if extended := len(records) - len(core):
-        title = f"Extended records ({extended:,})" + ", with the core small and grey" * bool(len(core))
+        title = f"Extended records ({extended:,})" + ", and the core in grey" * bool(len(core))
         ordered = shown.sort_values("scope", kind="stable")
         panels.append(_law_panel(title, LARGE, records, ordered, core_in_grey, fitted, laws, lines))
+    if len(core):
+        title, own = f"Core records ({len(core):,})", shown[shown["scope"] == "core"]
+        notes = [f"{LAW_TITLES[name]}: R² = {decimals(laws[name]['r2'])}" for name in lines if "r2" in laws[name]]
+        y = panels[0].y if panels else None
+        panels.insert(0, _law_panel(title, LARGE, core, own, looks, fitted, laws, lines, notes[::-1], y))
     names = {"blend": "Blend, over the range of b√ρ"}
     law_entries = {names.get(name, LAW_TITLES[name]): look for name, look in lines.items()} | _beyond(fitted)
     return Figure(panels, 2, [key(law_entries), key(entries)] if len(panels) > 1 else [key(law_entries, entries)])
@@ -117,22 +124,11 @@ def each_law(
     shown: pd.DataFrame, fitted: pd.DataFrame, laws: Mapping[str, Any], looks: Looks, entries: Mapping[str, Look]
 ) -> Figure:
     """Every law against its own abscissa, over the records that it was fitted to."""
-    panels = [
-        _law_panel(
-            title,
-            SMALL,
-            fitted,
-            shown,
-            looks,
-            fitted,
-            laws,
-            {name: _BAND if len(LAWS[name].inputs) > 1 else _LINES["additive"]},
-            [f"rms {decimals(laws[name]['rms_ln'], 2)}"],
-        )
-        for name, title in LAW_TITLES.items()
-    ]
-    return Figure(
-        panels,
-        4,
-        [key({"law": _LINES["additive"], "law, over the range of b√ρ": _BAND} | _beyond(fitted)), key(entries)],
-    )
+    y = axis(fitted, "scaled_stress", log10(fitted, "scaled_stress") - 0.25, short=True)
+    panels = []
+    for name, title in LAW_TITLES.items():
+        look = _BAND if len(LAWS[name].inputs) > 1 else _LINES["additive"]
+        heading = f"{title}: {decimals(laws[name]['rms_ln'], 2)}"
+        panels.append(_law_panel(heading, SMALL, fitted, shown, looks, fitted, laws, {name: look}, y=y))
+    law_entries = {"law": _LINES["additive"], "law, over the range of b√ρ": _BAND} | _beyond(fitted)
+    return Figure(panels, 4, [key(law_entries), key(entries, {"After each name: the rms error of ln τ": {}})])

@@ -1,8 +1,9 @@
-"""The report as one HTML file. Jinja escapes every value but the drawings and our own script and styles."""
+"""The report as one HTML file. Jinja escapes all but the drawings and our own formulas, script and styles."""
 
 import base64
 import hashlib
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,11 @@ def _scientific(value: float) -> str:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _formula(text: str) -> str:
+    """One of our laws as HTML, with its powers raised."""
+    return re.sub(r"\^(?:\((.*?)\)|(\w))", r"<sup>\1\2</sup>", text)
 
 
 def _marked(marks: str | None) -> str:
@@ -92,14 +98,13 @@ def page(results: Results, drawings: Mapping[str, Drawing]) -> str:
         loader=jinja2.FileSystemLoader(_FOLDER),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     environment.filters |= {
         "decimals": titles.decimals,
         "scientific": _scientific,
         "counted": _counted,
         "marked": _marked,
+        "formula": _formula,
         "thousands": "{:,}".format,
         "percent": lambda share: f"{100 * share:.0f}%",
         "ratio": lambda logarithm: titles.decimals(math.exp(logarithm), 2),
@@ -125,10 +130,12 @@ def page(results: Results, drawings: Mapping[str, Drawing]) -> str:
         "RESIDUAL_LAW": RESIDUAL_LAW,
         "SCHEMES": SCHEMES,
     }
-    return environment.get_template("page.html").render(
+    html = environment.get_template("page.html").render(
         style=_inlined("page.css"),
         script=_inlined("page.js"),
         choices={name: sorted(set(results.records[name])) for name in ("metal", "method", "scope", "source")},
         sources=_sources(results),
         farthest=_listed(farthest(results.records)),
     )
+    # Fonts bury the dot in the bar of a capital gamma, so outside tags it is set apart for the styles to place.
+    return re.sub("Γ̇(?=[^<>]*<)", 'Γ<span class="dot">˙</span>', html)

@@ -10,7 +10,7 @@ from .catalogue import RESIDUAL_LAW, log10
 from .looks import RAMP, Look, by_metal, key, metal_entries, point, points, row_lines
 from .panel import INK, LARGE, MUTED, Axis, Figure, Panel, Row, panel, power_of_ten
 from .results import Results
-from .titles import LAW_TITLES
+from .titles import LAW_TITLES, decimals
 
 MOST_SOURCES = 18  # rows in the figure of residuals
 _LONGEST_NAME = 20
@@ -40,8 +40,8 @@ def _stress_panel(results: Results, title: str, across: str, coloured: str, lege
 
 def stress(results: Results) -> Figure:
     panels, keys = zip(
-        _stress_panel(results, "Against density", "dislocation_density", "shear_strain_rate", "γ̇ (s⁻¹):"),
-        _stress_panel(results, "Against rate", "shear_strain_rate", "dislocation_density", "ρ (m⁻²):"),
+        _stress_panel(results, "Against density", "dislocation_density", "shear_strain_rate", "a, γ̇ (s⁻¹):"),
+        _stress_panel(results, "Against rate", "shear_strain_rate", "dislocation_density", "b, ρ (m⁻²):"),
         strict=True,
     )
     return Figure(panels, 2, keys)
@@ -57,7 +57,7 @@ def strain(results: Results) -> Figure | None:
     for name, measured in (("simulations", False), ("experiments", True)):
         own = shown[(shown["method"] == "experiment") == measured]
         found = results.diagnostics["strain_density_correlation"][name]
-        note = f"r = {found['r']:.3f}".replace("-", "−") if "r" in found else "no correlation can be measured"
+        note = f"r = {decimals(found['r'])}" if "r" in found else "no correlation can be measured"
         drawn = points(own, log10(own, features[0]), log10(own, features[1]), by_metal(own, results.metals))
         title = f"{name.capitalize()} with a strain ({found['n']:,})"
         panels.append(panel(title, x, y, LARGE._replace(height=280), notes=[note], points=drawn))

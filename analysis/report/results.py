@@ -47,9 +47,12 @@ class Results:
     def scored_schemes(self) -> list[str]:
         return [name for name in SCHEMES if "skipped" not in self.scores[MODELS[0]][name]]
 
-    def predicted(self, model: str, scheme: str) -> pd.DataFrame:
-        """Shown records with their `side`, and log10 of the `observed` and `predicted` stress. Test rows come last."""
-        rows = self.predictions[model]
-        rows = self.shown.join(rows[rows["scheme"] == scheme].set_index("id"), on="id", how="inner")
-        rows = rows.groupby("side").tail(MOST_IN_SMALL_PANEL // 2)
-        return rows.sort_values("side", ascending=False, kind="stable")
+    @functools.cached_property
+    def predicted(self) -> dict[str, dict[str, pd.DataFrame]]:
+        """By scheme and model: shown records with `side`, and log10 of the `observed` and `predicted` stress."""
+        rows = pd.concat(self.predictions, names=["model"]).reset_index("model").set_index("id")
+        rows = self.shown[["id", "outlier_reason"]].join(rows, on="id", how="inner")
+        rows = rows.groupby(["scheme", "model", "side"]).tail(MOST_IN_SMALL_PANEL // 2)
+        found = dict(iter(rows.sort_values("side", ascending=False, kind="stable").groupby(["scheme", "model"])))
+        none = rows.head(0)
+        return {name: {model: found.get((name, model), none) for model in MODELS} for name in self.scored_schemes}

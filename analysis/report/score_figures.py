@@ -6,8 +6,8 @@ from typing import Any
 
 from ...schemas.invariants import REGIMES
 from ..families import BASELINES, MODEL_TITLES
-from .looks import BLUE, GREEN, GREY, ORANGE, PURPLE, VERMILION, Look, key, point, row_lines
-from .panel import Axis, Figure, Frame, Panel, Row, panel
+from .looks import BLUE, GREEN, GREY, PURPLE, VERMILION, Look, key, point, row_lines
+from .panel import INK, Axis, Figure, Frame, Panel, Row, panel
 from .results import MODELS, PAIRS, Results
 from .titles import SCHEME_TITLES, decimals
 
@@ -19,7 +19,7 @@ _LITERAL, _INVARIANT = point(VERMILION, "square") | {"fill": "#ffffff"}, point(B
 _REGIME_LOOKS = dict(
     zip(
         REGIMES,
-        (point(GREEN, "triangle-up", filled=True), point(PURPLE), point(ORANGE, "cross", filled=True)),
+        (point(GREEN, "triangle-up", filled=True), point(PURPLE), point(INK, "diamond", filled=True) | {"size": 20}),
         strict=True,
     )
 )

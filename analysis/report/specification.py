@@ -9,17 +9,18 @@ from altair.utils.schemapi import debug_mode
 
 from .panel import FONT_SIZE, INK, Axis, Frame, Panel
 
-_DASHES = {"solid": [1, 0], "dashed": [6, 3], "dotted": [1.5, 2.5]}
+_DASHES: dict[str, list[float]] = {"solid": [1, 0], "dashed": [6, 3], "dotted": [1.5, 2.5]}
 _CONFIG = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
     "aria": False,
     "axis": {
-        **dict.fromkeys(("grid", "domain", "labelOverlap", "labelFlush"), False),
+        **dict.fromkeys(("grid", "domain", "labelOverlap", "labelFlush", "tickRound"), False),
         **dict.fromkeys(("labelColor", "titleColor", "tickColor"), INK),
         **dict.fromkeys(("labelFontSize", "titleFontSize"), FONT_SIZE),
         "labelLimit": 0,
         "titleFontWeight": "normal",
         "tickWidth": 0.8,
+        "tickOffset": 0,
     },
 }
 
@@ -63,16 +64,18 @@ def _layer(name: str) -> dict[str, Any]:
 
 @functools.lru_cache(maxsize=64)
 def _specification(x: Axis, y: Axis, frame: Frame, layers: tuple[str, ...]) -> str:
-    framed = frame.bottom > 0
-    ticks = {"bottom": x.ticks(frame.plot_width, 34), "left": y.ticks(frame.plot_height, 24)}
+    framed = frame.bottom > 0  # a key has no axes
+    across = 27 if (x.low, x.high) == (y.low, y.high) else 34  # equal axes get equal labels
+    ticks = {"bottom": x.ticks(frame.plot_width, across), "left": y.ticks(frame.plot_height, 27)}
     with debug_mode(False):  # checking against the schema is slow, and left to the tests
-        x_axis = _axis(x, ticks["bottom"], orient="bottom", titleY=27, labelPadding=6) if framed else None
+        x_axis = _axis(x, ticks["bottom"], orient="bottom", titleY=27, labelPadding=4) if framed else None
         y_axis = _axis(y, ticks["left"], orient="left", titleX=17 - frame.left, labelPadding=4) if framed else None
+        position: dict[str, Any] = {
+            "x": alt.X("x:Q", scale=alt.Scale(domain=[x.low, x.high], nice=False, zero=False), axis=x_axis),
+            "y": alt.Y("y:Q", scale=alt.Scale(domain=[y.low, y.high], nice=False, zero=False), axis=y_axis),
+        }
         chart = alt.LayerChart(
-            encoding=alt.SharedEncoding(
-                x=alt.X("x:Q", scale=alt.Scale(domain=[x.low, x.high], nice=False, zero=False), axis=x_axis),
-                y=alt.Y("y:Q", scale=alt.Scale(domain=[y.low, y.high], nice=False, zero=False), axis=y_axis),
-            ),
+            encoding=alt.SharedEncoding(**position),
             width=frame.plot_width,
             height=frame.plot_height,
             padding={side: getattr(frame, side) for side in ("left", "top", "right", "bottom")},
@@ -81,7 +84,7 @@ def _specification(x: Axis, y: Axis, frame: Frame, layers: tuple[str, ...]) -> s
                 alt.VariableParameter(name=f"{side}_labels", value=list(filter(None, own.values())))
                 for side, own in ticks.items()
             ],
-            config=_CONFIG | {"view": {"stroke": INK if framed else None, "strokeWidth": 0.8}},
+            config=_CONFIG | {"view": {"stroke": INK, "strokeWidth": 0.8}},
         )
         return json.dumps(chart.to_dict(validate=False) | {"layer": list(map(_layer, layers))})
 

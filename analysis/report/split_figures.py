@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..families import MODEL_TITLES
+from ..splits import CORE_SCHEMES
 from .axes import axis
 from .catalogue import log10
 from .looks import BLUE, VERMILION, Look, key, outlier_entry, point, points
@@ -44,11 +45,11 @@ def _predicted_panel(results: Results, model: str, scheme: str, rows: pd.DataFra
 def predicted_against_observed(results: Results, scheme: str) -> Figure | None:
     if scheme not in results.scored_schemes:
         return None
-    tables = {model: results.predicted(model, scheme) for model in MODELS}
-    pooled = pd.concat([rows[["side", "observed", "predicted", "outlier_reason"]] for rows in tables.values()])
+    tables = results.predicted[scheme]
+    pooled = pd.concat(tables.values())
     near = pooled["predicted"].clip(pooled["observed"].min() - _REACH, pooled["observed"].max() + _REACH)
     x = Axis.around("Observed τ (Pa)", pd.concat([pooled["observed"], near]))
-    entries = {f"{SCHEME_TITLES[scheme]}:": {}} | _entries(pooled)
+    entries: dict[str, Look] = {f"{SCHEME_TITLES[scheme]}:": {}} | _entries(pooled)
     if not pooled["predicted"].between(x.low, x.high).all():
         entries["off the scale"] = point(VERMILION, _OFF_SCALE[1], filled=True)
     panels = [_predicted_panel(results, model, scheme, rows, x) for model, rows in tables.items()]
@@ -57,18 +58,15 @@ def predicted_against_observed(results: Results, scheme: str) -> Figure | None:
 
 def sides(results: Results) -> Figure | None:
     """Each scheme that has one training set, in the paper's features and under that in invariants."""
-    tables = {scheme: results.predicted(MODELS[0], scheme) for scheme in results.scored_schemes}
-    tables = {scheme: rows for scheme, rows in tables.items() if (rows["side"] == "train").any()}
+    found = {scheme: by_model[MODELS[0]][["side"]] for scheme, by_model in results.predicted.items()}
+    tables = {scheme: rows.join(results.shown) for scheme, rows in found.items() if (rows["side"] == "train").any()}
     if not tables:
         return None
-    planes = [
-        {feature: axis(results.records, feature, short=True) for feature in plane}
-        for plane in (("shear_strain_rate", "dislocation_density"), ("scaled_rate", "inverse_spacing"))
-    ]
     panels = []
     for scheme, rows in tables.items():
-        for plane in planes:
-            (across, x), (up, y) = plane.items()
+        reach = results.fitted if scheme in CORE_SCHEMES else results.counted
+        for across, up in (("shear_strain_rate", "dislocation_density"), ("scaled_rate", "inverse_spacing")):
+            x, y = axis(reach, across, short=True), axis(reach, up, short=True)
             drawn = points(rows, log10(rows, across), log10(rows, up), [_SIDES[side] for side in rows["side"]], 12)
             panels.append(panel(SCHEME_TITLES[scheme], x, y, SMALL, points=drawn))
     return Figure(panels, len(tables), [key(_entries(pd.concat(tables.values())))], in_pairs=True)

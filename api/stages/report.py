@@ -1,9 +1,12 @@
 """Draws the figures, and writes the page that shows them."""
 
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
 from ..analysis.report.catalogue import catalogue
 from ..analysis.report.figures import figures
 from ..analysis.report.page import page
-from ..analysis.report.rendering import draw, to_png
+from ..analysis.report.rendering import draw
 from ..analysis.report.results import MODELS, Results
 from ..progress import progress
 from ..project import DIAGNOSTICS, LAWS_FILE, SOURCES, VALIDATION, Project
@@ -30,16 +33,22 @@ def read_results(project: Project) -> Results:
 
 
 def run(project: Project) -> None:
-    results, folder = read_results(project), project.root / "results"
-    drawings = {}
-    for name, figure in progress("figures", list(figures(results))):
-        svg_file, png_file = (folder / f"figures/{name}.{kind}" for kind in ("svg", "png"))
-        if figure is None:  # a scheme that is now skipped must not leave its old figure behind
-            svg_file.unlink(missing_ok=True)
-            png_file.unlink(missing_ok=True)
-            continue
-        drawings[name] = draw(figure)
-        write_whole(svg_file, svg := drawings[name].svg())
-        write_whole(png_file, to_png(svg))
-    write_whole(folder / "master_curve.svg", drawings["master_curve"].svg())
-    write_whole(folder / "report.html", page(results, drawings))
+    results = read_results(project)
+    wanted = dict(figures(results))
+    drawings, files, pictures = {}, dict[str, str | bytes](), {}
+    # Rasterising is a third of the work and holds the interpreter's lock, so another process does it meanwhile.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as rasteriser:
+        for name, figure in progress("figures", wanted.items()):
+            if figure:
+                drawings[name] = draw(figure)
+                files[f"figures/{name}.svg"] = drawings[name].svg()
+                pictures[f"figures/{name}.png"] = rasteriser.submit(drawings[name].png_maker())
+        files |= {"master_curve.svg": files["figures/master_curve.svg"], "report.html": page(results, drawings)}
+        files |= {path: picture.result() for path, picture in pictures.items()}
+
+    folder = project.root / "results"
+    for path, content in files.items():
+        write_whole(folder / path, content)
+    for name in wanted.keys() - drawings.keys():  # a scheme that is now skipped must not leave its figure behind
+        for kind in ("svg", "png"):
+            (folder / f"figures/{name}.{kind}").unlink(missing_ok=True)
