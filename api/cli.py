@@ -30,7 +30,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            click.echo(f"error: {error.filename or 'a file'}: {error.strerror}; fix that and run again", err=True)
+            cause = error.strerror or error
+            click.echo(f"error: {error.filename or 'a file'}: {cause}; fix that and run again", err=True)
             ctx.exit(1)
 
 
