@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import click
 import openpyxl
 import pytest
 from conftest import ROOT
@@ -81,4 +82,4 @@ def at_terminal(command, replies):
             process.kill()
             os.close(ours)
     assert not replies, screen.decode()
-    return process.returncode, screen.decode().replace("\r", "")
+    return process.returncode, click.unstyle(screen.decode()).replace("\r", "")

@@ -73,7 +73,8 @@ def test_the_listed_options_can_be_pasted(cli):
         *((name, ("axial_strain_rate", "shear_strain_rate")) for name in ("Strain rate", "ε̇ (s⁻¹)", "ε (1/s)")),
         ("γ̇", ("shear_strain_rate",)),
         ("ε (%)", ("axial_plastic_strain", "shear_plastic_strain")),
-        ("T (K)", ("temperature",)),
+        *((name, ("temperature",)) for name in ("T (K)", "t, °C")),
+        ("t (s)", None),
         *((name, None) for name in ("Tensile strength (MPa)", "UTS", "Mobile density", "Initial density", "√ρ")),
         *((name, None) for name in ("Density (g/cm³)", "γ (mJ/m²)", "τ/μ", "log ρ", "Δτ", "± τ")),
     ],
@@ -165,7 +166,7 @@ def test_a_header_may_mean_different_things_on_different_sheets(cli):
 
 def test_text_that_looks_like_a_formula_stays_text(cli):
     assert cli("add", workbook({"Data": [ROWS[0], ["=SUM(A1)", 0.12, 4e6]]}), *COMPLETE).exit_code == 0
-    assert sorted(path.name for path in NEW.iterdir()) == ["book.xlsx", "source.yaml"]
+    assert sorted(path.name for path in NEW.iterdir()) == ["data.xlsx", "source.yaml"]
     assert records()["label"].tolist() == ["=SUM(A1)"]
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -83,29 +84,30 @@ def _csv(rows: list[list[str]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _text_workbook(sheets: dict[str, list[list[str]]]) -> bytes:
-    import openpyxl
+def _text_workbook(rows: list[list[str]]) -> bytes:
+    import xlsxwriter
 
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for line, row in enumerate(rows, 1):
-            for index, text in enumerate(row, 1):
+    with xlsxwriter.Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for line, row in enumerate(rows):
+            for index, text in enumerate(row):
                 if text:
-                    sheet.cell(line, index, text).data_type = "s"  # or `=A1` would be stored as a formula
-    book.save(content := io.BytesIO())
+                    sheet.write_string(line, index, text)
     return content.getvalue()
 
 
-def _workbook_files(stem: str, rows: dict[str, list[list[str]]]) -> Files:
+def _sheet_files(sheets: dict[str, list[list[str]]]) -> Files:
     """A CSV for each sheet. CSV cannot mark a cell as text, so one that looks like a formula calls for a workbook."""
-    if any(_FORMULA.match(cell) for of_sheet in rows.values() for row in of_sheet for cell in row):
-        return {f"{stem}.xlsx": _text_workbook(rows)}
-    names = [_slug(title) for title in rows]
+    names = [_slug(title) for title in sheets]
     if not all(names) or len(set(names)) < len(names):
         names = [f"{number}-{name or 'sheet'}" for number, name in enumerate(names, 1)]
-    return {f"{name}.csv": _csv(of_sheet) for name, of_sheet in zip(names, rows.values(), strict=True)}
+    files = Files()
+    for name, rows in zip(names, sheets.values(), strict=True):
+        if any(map(_FORMULA.match, itertools.chain.from_iterable(rows))):
+            files[f"{name}.xlsx"] = _text_workbook(rows)
+        else:
+            files[f"{name}.csv"] = _csv(rows)
+    return files
 
 
 def source_files(
@@ -117,8 +119,7 @@ def source_files(
     if path is None:
         files = {"runs.csv": _csv(sheets[0].sheet.grid.rows)}
     elif sheets[0].sheet.title:
-        rows = {planned.sheet.title: _rows(planned, shared, headers) for planned in sheets}
-        files = _workbook_files(_slug(path.stem) or "table", rows)
+        files = _sheet_files({planned.sheet.title: _rows(planned, shared, headers) for planned in sheets})
     else:
         for column in sheets[0].columns:
             headers.enter(column, can_rename=False)
@@ -126,8 +127,6 @@ def source_files(
         files = {(_slug(path.stem) or "table") + suffix: path}
 
     description: dict[str, Any] = {"format": FORMAT} | {key: about[key] for key in ABOUT if key in about} | shared
-    if any(name.endswith(".xlsx") for name in files):
-        description["sheet"] = [planned.sheet.title for planned in sheets]
     if columns := headers.columns | curve_columns:
         description["columns"] = columns
     text = SCHEMA_LINE + yaml.safe_dump(description, allow_unicode=True, sort_keys=False, width=120)

@@ -198,7 +198,7 @@ class Draft:
         )
 
     def _outputs(self, planned: Planned) -> Files:
-        base, files = self.path.absolute().parent, {}
+        base, files = self.path.absolute().parent, Files()
         for field in ("curve", "dxa"):
             for name in dict.fromkeys(planned.texts(field)):
                 try:
@@ -206,7 +206,7 @@ class Draft:
                 except InputError as error:
                     raise InputError(error.message, planned.place_of(field, name)) from error
                 files |= found
-        return dict(files)
+        return files
 
     def write(self) -> Path:
         plans, outputs = self.plan(), Files()

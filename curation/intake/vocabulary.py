@@ -128,6 +128,8 @@ def _meaning(name: str, unit: str) -> Meaning | None:
         return Meaning(("label",))
     if fields := _BY_SYMBOL.get(unicodedata.normalize("NFKC", name)):
         return Meaning(fields, unit) if not unit or is_unit_of(unit, fields[0]) else None
+    if name == "t" and unit and is_unit_of(unit, "temperature"):  # with no unit it is as likely the time
+        return Meaning(("temperature",), unit)
     # A name may be followed by its symbol: `Temperature T`.
     for phrase in (name, re.sub(r",? [TbBGμµEMmdν]$", "", name)):
         if found := _BY_PHRASE.get(squeezed(phrase)) or OWN_NAMES.own_name(phrase):
