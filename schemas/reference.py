@@ -13,8 +13,7 @@ _PAGE = """\
 # Fields
 
 A source is a folder with a `source.yaml` and one or more tables. A field stands either once in `source.yaml` or as a
-column. A quantity with a dimension needs its unit, in the header or in the cell, and any unit of that dimension will do.
-The numbers here are made up.
+column. A quantity with a dimension needs its unit, in the header or in the cell. The numbers here are made up.
 
 ```yaml
 # yaml-language-server: $schema=../../../schemas/source.schema.json
