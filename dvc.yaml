@@ -274,6 +274,68 @@ stages:
       - results/scores/predictor.json: *committed
       - results/scores/blend.json: *committed
 
+  report:
+    desc: The page, and each figure as SVG and PNG in results/figures. One of those stands for all among the outputs.
+    cmd: flowstress stage report
+    deps:
+      - datasets/materials.yaml
+      - results/records.csv
+      - results/sources.json
+      - results/validation.json
+      - results/laws.json
+      - results/diagnostics.json
+      - results/scores
+      - results/predictions
+      - api/stages/report.py
+      - api/project.py
+      - api/writing.py
+      - analysis/report/axes.py
+      - analysis/report/catalogue.py
+      - analysis/report/diagnostics.html
+      - analysis/report/figures.py
+      - analysis/report/gaps.py
+      - analysis/report/laws.html
+      - analysis/report/looks.py
+      - analysis/report/master_curve.py
+      - analysis/report/models.html
+      - analysis/report/page.css
+      - analysis/report/page.html
+      - analysis/report/page.js
+      - analysis/report/page.py
+      - analysis/report/panel.py
+      - analysis/report/paper.py
+      - analysis/report/parts.html
+      - analysis/report/record_figures.py
+      - analysis/report/rendering.py
+      - analysis/report/results.py
+      - analysis/report/score_figures.py
+      - analysis/report/sources.html
+      - analysis/report/specification.py
+      - analysis/report/split_figures.py
+      - analysis/report/titles.py
+      - analysis/families.py
+      - analysis/features.py
+      - analysis/hashing.py
+      - analysis/laws.py
+      - analysis/splits.py
+      - analysis/training.py
+      - curation/files.py
+      - curation/materials.py
+      - curation/numbers.py
+      - curation/quantities.py
+      - curation/spelling.py
+      - curation/units.py
+      - curation/yaml_file.py
+      - schemas/fields.py
+      - schemas/invariants.py
+      - schemas/limits.py
+      - schemas/record_file.py
+    params: [scope, bootstrap.level, evaluate.select_on, predictor.level, report]
+    outs:
+      - results/master_curve.svg: *committed
+      - results/report.html: &ignored_by_git {cache: false, persist: true}
+      - results/figures/master_curve.svg: *ignored_by_git
+
 plots:
   - master curve:
       template: scatter

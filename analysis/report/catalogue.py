@@ -54,7 +54,9 @@ def catalogue(records: pd.DataFrame, metals: Sequence[str], laws: Mapping[str, A
 
 
 def farthest(records: pd.DataFrame) -> pd.DataFrame:
-    return records.loc[records["residual"].abs().round(6).nlargest(FARTHEST).index]
+    distance = records["residual"].abs().round(6)
+    tied = records.loc[distance.nlargest(FARTHEST, keep="all").index].assign(nearness=-distance)
+    return tied.sort_values(["nearness", "id"]).head(FARTHEST)
 
 
 def sample(records: pd.DataFrame, most: int) -> pd.DataFrame:

@@ -29,6 +29,8 @@ def changes_picture(
     def counted(name: str, count: int) -> str:
         return f"{name} ({count:,})" if count <= _MOST_POINTS else f"{name} ({_MOST_POINTS:,} of {count:,} shown)"
 
+    # The laws may have been fitted before the change, and then their R² is not that of these records.
+    laws = {name: {key: value for key, value in fit.items() if key != "r2"} for name, fit in laws.items()}
     count = int(records["changed"].sum())
     entries = {counted("new or changed", count): _CHANGED, counted("unchanged", len(records) - count): _OTHER}
     figure = master_curve(records, shown, core if len(core) else records, laws, looks, entries | outlier_entry(shown))

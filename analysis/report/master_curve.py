@@ -87,6 +87,12 @@ def _beyond(fitted: pd.DataFrame) -> dict[str, Look]:
     return {"beyond the core records" if (fitted["scope"] == "core").all() else "beyond the records": _SHADE}
 
 
+def _title(scope: str, records: pd.DataFrame, shown: pd.DataFrame) -> str:
+    total, drawn = ((rows["scope"] == scope).sum() for rows in (records, shown))
+    count = f"{drawn:,} of {total:,}" if drawn < total else f"{total:,}"
+    return f"{scope.capitalize()} records ({count})"
+
+
 def master_curve(
     records: pd.DataFrame,
     shown: pd.DataFrame,
@@ -106,12 +112,12 @@ def master_curve(
 
     panels: list[Panel] = []
     core = records[records["scope"] == "core"]
-    if extended := len(records) - len(core):
-        title = f"Extended records ({extended:,})" + ", and the core in grey" * bool(len(core))
+    if len(core) < len(records):
+        title = _title("extended", records, shown) + ", core in pale grey" * bool(len(core))
         ordered = shown.sort_values("scope", kind="stable")
         panels.append(_law_panel(title, LARGE, records, ordered, core_in_grey, fitted, laws, lines))
     if len(core):
-        title, own = f"Core records ({len(core):,})", shown[shown["scope"] == "core"]
+        title, own = _title("core", records, shown), shown[shown["scope"] == "core"]
         notes = [f"{LAW_TITLES[name]}: R² = {decimals(laws[name]['r2'])}" for name in lines if "r2" in laws[name]]
         y = panels[0].y if panels else None
         panels.insert(0, _law_panel(title, LARGE, core, own, looks, fitted, laws, lines, notes[::-1], y))
@@ -128,7 +134,7 @@ def each_law(
     panels = []
     for name, title in LAW_TITLES.items():
         look = _BAND if len(LAWS[name].inputs) > 1 else _LINES["additive"]
-        heading = f"{title}: {decimals(laws[name]['rms_ln'], 2)}"
+        heading = f"{title} ({decimals(laws[name]['rms_ln'], 2)})"
         panels.append(_law_panel(heading, SMALL, fitted, shown, looks, fitted, laws, {name: look}, y=y))
     law_entries = {"law": _LINES["additive"], "law, over the range of b√ρ": _BAND} | _beyond(fitted)
-    return Figure(panels, 4, [key(law_entries), key(entries, {"After each name: the rms error of ln τ": {}})])
+    return Figure(panels, 4, [key(law_entries), key(entries, {"In brackets: the rms error of ln τ": {}})])

@@ -51,7 +51,8 @@ def _formula(text: str) -> str:
 
 
 def _marked(marks: str | None) -> str:
-    return " ".join(MARKS[mark].meaning for mark in marks.split(";")) if marks else ""
+    meanings = [MARKS[mark].meaning for mark in marks.split(";")] if marks else []
+    return re.sub("`(.*?)`", r"“\1”", " ".join(meanings))
 
 
 def _listed(records: pd.DataFrame) -> list[dict[str, Any]]:

@@ -37,6 +37,10 @@ class Axis(NamedTuple):
         low, high = (values.min(), values.max()) if values.size else (0.0, 0.0)
         if math.floor(high) - math.ceil(low) < 1:
             low, high = math.floor(low), math.floor(high) + 1
+        return cls.between(title, low, high)
+
+    @classmethod
+    def between(cls, title: str, low: float, high: float) -> "Axis":
         margin = 0.05 * (high - low)
         return cls(title, round(float(low - margin), 2), round(float(high + margin), 2))
 

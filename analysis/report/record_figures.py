@@ -57,10 +57,10 @@ def strain(results: Results) -> Figure | None:
     for name, measured in (("simulations", False), ("experiments", True)):
         own = shown[(shown["method"] == "experiment") == measured]
         found = results.diagnostics["strain_density_correlation"][name]
-        note = f"r = {decimals(found['r'])}" if "r" in found else "no correlation can be measured"
+        r = f"r = {decimals(found['r'])}" if "r" in found else "no measurable correlation"
         drawn = points(own, log10(own, features[0]), log10(own, features[1]), by_metal(own, results.metals))
-        title = f"{name.capitalize()} with a strain ({found['n']:,})"
-        panels.append(panel(title, x, y, LARGE._replace(height=280), notes=[note], points=drawn))
+        title = f"{name.capitalize()} ({found['n']:,}): {r}"
+        panels += [panel(title, x, y, LARGE._replace(height=280), points=drawn)] if drawn else []
     return Figure(panels, 2, [key(metal_entries(shown, results.metals))])
 
 
@@ -73,7 +73,8 @@ def residuals(results: Results) -> Figure:
     records, shown = results.records, results.shown
     medians = records.groupby("source")["residual"].median() / np.log(10)
     medians = medians[medians.abs().round(6).nlargest(MOST_SOURCES).index].sort_index()
-    ratio = Axis.around(f"Observed τ / {LAW_TITLES[RESIDUAL_LAW].lower()} law", [0, *records["residual"] / np.log(10)])
+    ends = np.array([-math.log(2), math.log(2), *records["residual"]]) / np.log(10)
+    ratio = Axis.between(f"Observed τ / {LAW_TITLES[RESIDUAL_LAW].lower()} law", ends.min(), ends.max())
 
     def drawn(rows: pd.DataFrame, x: np.ndarray | pd.Series, y: np.ndarray | pd.Series) -> list[Row]:
         return points(rows, x, y, by_metal(rows, results.metals), 30)

@@ -47,7 +47,9 @@ def _layer(name: str) -> dict[str, Any]:
     if name == "boxes":
         chart = chart.mark_rect(fillOpacity=alt.ExprRef("datum.opacity")).encode(x2="x2", y2="y2", fill=colour)
     elif name == "band":
-        chart = chart.mark_area(orient="vertical").encode(y2="y2", fill=colour)
+        chart = chart.mark_area(orient="vertical", strokeWidth=1.5, strokeJoin="round").encode(
+            y2="y2", fill=colour, stroke=colour
+        )
     elif name == "rules":
         chart = chart.mark_rule(strokeWidth=width).encode(x2="x2", y2="y2", stroke=colour)
     elif name == "points":

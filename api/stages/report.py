@@ -1,7 +1,7 @@
 """Draws the figures, and writes the page that shows them."""
 
 import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
+import signal
 
 from ..analysis.report.catalogue import catalogue
 from ..analysis.report.figures import figures
@@ -37,14 +37,15 @@ def run(project: Project) -> None:
     wanted = dict(figures(results))
     drawings, files, pictures = {}, dict[str, str | bytes](), {}
     # Rasterising is a third of the work and holds the interpreter's lock, so another process does it meanwhile.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as rasteriser:
+    # It leaves Ctrl-C to this process, and ends with it.
+    with multiprocessing.get_context("spawn").Pool(1, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as rasteriser:
         for name, figure in progress("figures", wanted.items()):
             if figure:
                 drawings[name] = draw(figure)
                 files[f"figures/{name}.svg"] = drawings[name].svg()
-                pictures[f"figures/{name}.png"] = rasteriser.submit(drawings[name].png_maker())
+                pictures[f"figures/{name}.png"] = rasteriser.apply_async(drawings[name].png_maker())
         files |= {"master_curve.svg": files["figures/master_curve.svg"], "report.html": page(results, drawings)}
-        files |= {path: picture.result() for path, picture in pictures.items()}
+        files |= {path: picture.get() for path, picture in pictures.items()}
 
     folder = project.root / "results"
     for path, content in files.items():
