@@ -1,5 +1,6 @@
 """Checking source folders against the repository's settings and records."""
 
+import os
 from pathlib import Path
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pandas as pd
 from .curation import check as curation
 from .curation.check import Checked
 from .project import Project
+from .schemas.fields import RECORD_FIELDS
 from .schemas.problems import InputError
 
 
@@ -15,12 +17,19 @@ def check(path: str | Path | None = None) -> Checked:
 
     Faults in the data raise nothing: they are in the result's `problems`, and its `ok` is false.
     """
+    try:
+        return _check(path)
+    except InputError as error:  # in materials.yaml or params.yaml, without which no source can be read
+        return Checked(pd.DataFrame(columns=list(RECORD_FIELDS)), [error.problem()], {})
+
+
+def _check(path: str | Path | None) -> Checked:
     if path is None:
         project = Project.to_change()
         path = project.root / "datasets"
     else:
         project = Project.find(Path(path))
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))  # `resolve` raises on a loop of links
 
     def known_records(columns: list[str]) -> pd.DataFrame | None:
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from .schemas.problems import Problem
+from .schemas.problems import Place, Problem
 
 _ALIKE_SHOWN = 10  # a wrong header faults every row; `--json` lists them all
 
@@ -18,12 +18,14 @@ def counted(number: int, noun: str) -> str:
 def _thinned(problems: Sequence[Problem]) -> Iterator[Problem]:
     seen: Counter = Counter()
     for problem in problems:
-        kind = problem.place._replace(line=None), problem.severity
+        file, _, column, sheet = problem.place
+        kind = file, column, sheet, problem.severity
         seen[kind] += 1
         if seen[kind] <= _ALIKE_SHOWN:
             yield problem
-    for (place, severity), count in seen.items():
+    for (file, column, sheet, severity), count in seen.items():
         if count > _ALIKE_SHOWN:
+            place = Place(file, None, column, sheet)
             yield Problem(place, f"and {count - _ALIKE_SHOWN:,} more; `flowstress check --json` lists them", severity)
 
 
@@ -31,18 +33,19 @@ def _annotation(problem: Problem) -> str:
     """A GitHub workflow command, escaped so that a contributor's text cannot start another."""
 
     def escaped(text: object, signs: str) -> str:
-        return re.sub(f"[{signs}]", lambda sign: f"%{ord(sign[0]):02X}", str(text))
+        return re.sub(rf"[\x00-\x1f{signs}]", lambda sign: f"%{ord(sign[0]):02X}", str(text))
 
     fields = problem.as_json()
     where = {"file": fields["file"], "line": fields["line"], "title": fields["column"]}
-    properties = ",".join(key + "=" + escaped(value, "%\r\n:,") for key, value in where.items() if value)
-    return f"::{problem.severity} {properties}::" + escaped(fields["message"], "%\r\n")
+    properties = ",".join(key + "=" + escaped(value, "%:,") for key, value in where.items() if value)
+    return f"::{problem.severity} {properties}::" + escaped(fields["message"], "%")
 
 
 def show_problems(problems: Sequence[Problem], *, annotate: bool = False, err: bool = False) -> None:
     for problem in _thinned(problems):
         # File names are contributors' text too, and may hold line ends or terminal codes.
         line = re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(problem))
+        line = re.sub(r"##(?=\[)|^\s*::", "??", line)  # either would start a command in a GitHub log
         colour = "red" if problem.severity == "error" else "yellow"
         label = f"{problem.severity}:"
         click.echo(_annotation(problem) if annotate else line.replace(label, click.style(label, colour), 1), err=err)

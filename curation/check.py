@@ -17,7 +17,7 @@ from .entries import Entries
 from .identity import assign_ids
 from .materials import Materials
 from .plausibility import check_plausibility
-from .ranges import check_ranges, question_bare_strains
+from .ranges import check_derived_ranges, check_ranges, question_bare_strains
 from .records import assemble
 from .runs import read_curves
 
@@ -63,6 +63,14 @@ def _require_fields(entries: Entries) -> None:
             )
 
 
+def _withhold_ill_described(entries: Entries) -> None:
+    """A fault in source.yaml may change the meaning of any row. Done last, so that the rows' own faults are told."""
+    files = {problem.place.file for problem in entries.problems if problem.severity == "error"}
+    for block in entries.blocks:
+        if block.source.place.file in files:
+            entries.faulty[block.rows] = True
+
+
 def check(
     path: Path,
     materials: Materials,
@@ -78,6 +86,8 @@ def check(
     complete(entries, materials, settings)
     with np.errstate(all="ignore"):
         check_plausibility(entries, settings["reference"])
+    check_derived_ranges(entries)
+    _withhold_ill_described(entries)
     records = assemble(entries, settings["bulk_size"])
 
     together = records[repeats.COLUMNS]
@@ -87,6 +97,8 @@ def check(
     start = len(together) - len(records)
     problems += entries.problems
     problems += repeats.repeat_warnings(together, settings["repeats"], start)
-    problems += repeats.dangling_duplicates(together, start, set(entries.texts["id"][entries.faulty]))
+    if dangling := repeats.dangling_duplicates(together, start, set(entries.texts["id"][entries.faulty])):
+        problems += dangling.values()
+        records = records[~records["id"].isin(list(dangling))].reset_index(drop=True)
     problems.sort(key=lambda problem: (problem.place.file or "", problem.place.sheet or "", problem.place.line or 0))
     return Checked(records, problems, {source.name: source.about for source in sources})

@@ -1,5 +1,6 @@
 """Matches each table's headers to fields, and parses the cells into `Entries`."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -7,26 +8,28 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..schemas.fields import ERROR_SUFFIX, FIELDS, Field
-from ..schemas.problems import InputError, Problem, quoted
+from ..schemas.problems import InputError, Place, Problem, quoted
 from .entries import Block, Entries, Origin
 from .headers import IGNORE, split_header
-from .numbers import decimal_marks, parse_number
+from .numbers import decimal_marks, unit_in
 from .orientation import format_axis, parse_axis
 from .quantities import Quantities, read_quantities
-from .source import Source
-from .spelling import BLANKS, nearest, read_choice, read_doi
+from .source import Source, not_a_field
+from .spelling import BLANKS, INVISIBLE, nearest, read_choice, read_doi
 from .units import conversion
 from .yaml_file import given_twice
 
 _NAMES = ("label", "condition")  # in which `NA` is a name, not a blank
+_FLAG = re.compile(r"yes|no|true|false|none|null|nan|ok|[\W\d]*|.", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
-def _units_differ(first: str, second: str, field: Field) -> bool:
-    try:
-        return bool(first and second) and conversion(first, field) != conversion(second, field)
-    except InputError:
-        return False
+def _unknown_column(source: Source, place: Place, key: str | None) -> Problem:
+    if key and "reader" not in source.shared:  # mapped to a name that only a curve's columns have
+        return not_a_field(source.columns[key])
+    guess = nearest(split_header(place.column or "").name, FIELDS)
+    message = f"unknown column, not read; the nearest field is `{guess}`. Map it under `columns`, or to `ignore`"
+    return Problem(place, message, "warning")
 
 
 def _find_origins(entries: Entries, block: Block) -> None:
@@ -42,19 +45,21 @@ def _find_origins(entries: Entries, block: Block) -> None:
             message = f"the header {quoted(text)} stands twice, in columns {seen[text]} and {index}; rename one"
             entries.add(Problem(place, message), block.rows)
         elif header is None:
-            guess = nearest(split_header(text).name, FIELDS)
-            message = (
-                f"unknown column, not read; the nearest field is `{guess}`. Map it under `columns`, or to `ignore`"
-            )
-            entries.add(Problem(place, message, "warning"))
+            entries.add(_unknown_column(source, place, names.mapping_key(text)))
         elif header.name in block.origins:
             entries.add(given_twice(header.name, place, block.origins[header.name].place), block.rows)
-        elif FIELDS[header.name].is_number and _units_differ(header.unit, split_header(text).unit, FIELDS[header.name]):
-            other = source.columns[names.mapping_key(text) or ""].place
-            entries.add(Problem(place, f"{other} gives this column another unit; keep the right one"), block.rows)
+        elif fault := names.unit_fault(text, FIELDS[header.name]):
+            entries.add(Problem(place, fault), block.rows)
             entries.given[header.name][block.rows] = True
         else:
             block.origins[header.name] = Origin(place, cells, header.unit, False)
+
+
+def _read_reason(cell: str) -> str:
+    """A column of yes and no must not let every row in as an outlier."""
+    if _FLAG.fullmatch(cell):
+        raise InputError(f"{quoted(cell)} is no reason; say in words why the record is right, or leave the cell empty")
+    return cell
 
 
 def _text_reader(field: Field, unit: str) -> Callable[[str], str] | None:
@@ -64,16 +69,19 @@ def _text_reader(field: Field, unit: str) -> Callable[[str], str] | None:
         return lambda cell: format_axis(parse_axis(cell))
     if field.name == "purity" and unit:
         return lambda cell: f"{cell.removesuffix(unit).strip()} {unit}"
-    return read_doi if field.name == "reference_doi" else None
+    return {"reference_doi": read_doi, "outlier_reason": _read_reason}.get(field.name)
 
 
 def _read_texts(entries: Entries, block: Block, field: Field) -> None:
     origin = block.origins[field.name]
     blanks = {blank for blank in BLANKS if not blank.isalpha()} if field.name in _NAMES else BLANKS
-    cells = origin.cells if blanks.isdisjoint(origin.cells) else ["" if c in blanks else c for c in origin.cells]
-    entries.given[field.name][block.rows] = np.array(cells, object) != ""
+    cells = origin.cells
     if not (joined := "".join(cells)).isascii() or _CONTROL.search(joined):
-        cells = [" ".join(_CONTROL.sub(" ", unicodedata.normalize("NFC", cell)).split()) for cell in cells]
+        cells = [INVISIBLE.sub("", unicodedata.normalize("NFC", cell)) for cell in cells]
+        cells = [" ".join(_CONTROL.sub(" ", cell).split()) for cell in cells]
+    if not blanks.isdisjoint(cells):
+        cells = ["" if cell in blanks else cell for cell in cells]
+    entries.given[field.name][block.rows] = np.array(cells, object) != ""
     if read := _text_reader(field, origin.unit):
         values, faults = {"": ""}, {}
         for cell in set(cells) - {""}:
@@ -99,6 +107,7 @@ def _read_uncertainties(entries: Entries, block: Block, field: Field, marks: fro
     origin, name = block.origins[field.name], field.name.removesuffix(ERROR_SUFFIX)
     size = block.rows.stop - block.rows.start
     column = Quantities(np.full(size, np.nan), np.full(size, np.nan))
+    printed_unit = functools.cache(unit_in)
     groups: dict[tuple[str, bool], list[int]] = {}
     cells = [re.sub(r"^(±|\+/?-) *", "", cell) for cell in (list(origin.cells) * size)[:size]]
     for index, cell in enumerate(cells):
@@ -111,9 +120,9 @@ def _read_uncertainties(entries: Entries, block: Block, field: Field, marks: fro
         elif not np.isnan(entries.numbers[field.name][row]):
             column.faults[index] = f"{entries.place(row, name)} has an uncertainty already; keep one"
         elif not np.isnan(entries.numbers[name][row]):
-            if not unit and cell[-1:].isdigit() and not re.search(r"[^\d.,eE+\-−×x^ ]", cell):
+            if not unit and not printed_unit(cell):
                 value, unit = entries.printed(row, name)
-                unit = unit or parse_number(value, marks).unit
+                unit = unit or printed_unit(value)
             groups.setdefault((unit, relative), []).append(index)
     for (unit, relative), indices in groups.items():
         of = Field(field.name, "", "") if relative else field
@@ -132,11 +141,15 @@ def _read_numbers(entries: Entries, block: Block, field: Field, marks: frozenset
         entries.add(Problem(origin.place, error.message), rows)
         entries.given[field.name][rows] = True
         return
+    if origin.is_shared:
+        marks = frozenset()
+    elif len(marks) > 1:  # the table uses both, but this column may keep to one
+        marks = decimal_marks(origin.cells, doubt_points=True)
     if field.name.endswith(ERROR_SUFFIX):
         column = _read_uncertainties(entries, block, field, marks)
         np.copyto(entries.numbers[field.name][rows], column.values, where=~np.isnan(column.values))
     else:
-        column = read_quantities(origin.cells, field, origin.unit, frozenset() if origin.is_shared else marks)
+        column = read_quantities(origin.cells, field, origin.unit, marks)
         entries.numbers[field.name][rows] = column.values
         if not np.isnan(column.errors).all():
             entries.numbers[field.name + ERROR_SUFFIX][rows] = column.errors
@@ -162,7 +175,8 @@ def read_entries(sources: Sequence[Source]) -> Entries:
         # Values come before their uncertainties in FIELDS, and the second need the first.
         fields = [field for name, field in FIELDS.items() if name in block.origins]
         numeric = [block.origins[field.name] for field in fields if field.is_number]
-        marks = decimal_marks("\n".join(origin.cells) for origin in numeric if not origin.is_shared)
+        columns = ("\n".join(origin.cells) for origin in numeric if not origin.is_shared)
+        marks = decimal_marks(columns, doubt_points=block.table.separator == ";")
         for field in fields:
             if field.is_number:
                 _read_numbers(entries, block, field, marks)

@@ -81,7 +81,8 @@ class Entries:
         block = self.block(row)
         origin = block.origins.get(name)
         column = origin.place.column if origin else name
-        return block.table.place._replace(line=block.table.lines[row - block.rows.start], column=column)
+        file, _, _, sheet = block.table.place
+        return Place(file, block.table.lines[row - block.rows.start], column, sheet)
 
     def printed(self, row: int, name: str) -> tuple[str, str]:
         """A row's cell as it stands, and the unit of its header."""

@@ -6,10 +6,15 @@ from ..schemas.limits import MEGABYTE
 from ..schemas.problems import InputError, Place, quoted
 
 
+def printable(name: str) -> str:
+    """A file name with `?` for each byte that is not UTF-8, as an old archive may hold."""
+    return name.encode(errors="replace").decode()
+
+
 def shown(path: Path) -> str:
     """A path as messages and records give it: from the working directory where it lies inside that."""
     here = Path.cwd()
-    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+    return printable((path.relative_to(here) if path.is_relative_to(here) else path).as_posix())
 
 
 def inside(folder: Path, name: str | Path) -> Path:

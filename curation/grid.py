@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,8 @@ class Grid:
     rows: list[list[str]]
     lines: Sequence[int]
     ragged: bool = False  # a sheet's rows end at their last value; a text file's must all be as wide as the header
+    separator: str = ""
+    has_long_rows: bool = False  # some quoted cell runs over several lines
 
 
 def refuse_too_many(rows: int, columns: int, cells: int, place: Place) -> None:
@@ -65,6 +68,8 @@ def read_grid(path: Path, is_header: Callable[[str], bool]) -> Grid:
     line_count = max(text.count("\n"), text.count("\r"))
     refuse_too_many(line_count, 0, text.count(separator), place)
 
+    if '" ' in text:  # spaces after a closing quote, which strict reading would refuse
+        text = re.sub(rf'" +(?=[{separator}\r\n]|\Z)', '"', text)
     reader = _reader(text, separator, strict=True)
     rows, lines = [], [1]
     try:
@@ -74,4 +79,4 @@ def read_grid(path: Path, is_header: Callable[[str], bool]) -> Grid:
     except csv.Error as error:
         message = f'the row cannot be split into cells ({error}); close its quote, and double a " inside a cell'
         raise InputError(message, place._replace(line=lines[-1])) from error
-    return Grid(place, rows, lines[:-1])
+    return Grid(place, rows, lines[:-1], separator=separator, has_long_rows=reader.line_num > len(rows))

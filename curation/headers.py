@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from ..schemas.fields import Field
+from ..schemas.problems import quoted
 from .spelling import squeezed
+from .units import units_differ
 
 IGNORE = "ignore"
 _WITH_UNIT = [
@@ -13,8 +16,10 @@ _WITH_UNIT = [
         r"(.*?),? ?\[(.*)\]",
         r"(.*?),? ?\(((?:[^()]|\([^()]*\))*)\)",
         r"(.*?)(?:, | ?/ ?| in )(.+)",
+        r"(.+?) ?(%)",
     )
 ]
+_FACTOR = re.compile(r"^%|per ?cent|pct|[×x*] ?10|10 ?[\^⁻⁰¹²³⁴⁵⁶⁷⁸⁹]|1e[+-]?\d", re.IGNORECASE)
 _LONGEST_HEADER = 200
 
 
@@ -54,7 +59,23 @@ class HeaderNames:
 
     def mapping_key(self, text: str) -> str | None:
         """The key of `columns` that names this header, with or without its unit."""
+        if text in self._targets:
+            return text
         return self._columns.get(_key(text)) or self._columns.get(_key(split_header(text).name))
+
+    def unit_fault(self, text: str, field: Field) -> str | None:
+        """Why the unit of a mapped header is in doubt, if it is."""
+        if not field.is_number or (key := self.mapping_key(text)) is None:
+            return None
+        own, mapped = split_header(text), split_header(self._targets[key])
+        if units_differ(own.unit, mapped.unit, field):
+            return f"`columns` in source.yaml gives this column another unit, {quoted(mapped.unit)}; keep the right one"
+        if not mapped.unit and _FACTOR.search(own.name):
+            return f"the header has a factor outside its unit; give the whole unit under `columns`: {field.name} [...]"
+        return None
+
+    def knows(self, text: str) -> bool:
+        return self.resolve(text) is not None
 
     def resolve(self, text: str) -> Header | None:
         """The field (or IGNORE) and unit of a header. A unit in `columns` takes the place of the header's."""

@@ -42,7 +42,8 @@ def assign_ids(entries: Entries) -> None:
         for name in ("label", "condition", "material", "note"):
             # A sum or mean stands in the last rows, and would pass for a measurement.
             for row in range(max(block.rows.start + 1, block.rows.stop - 4), block.rows.stop):
-                if name in block.origins and _SUMMARY.match(texts[name][row]):
+                text = texts[name][row] if name in block.origins else ""
+                if _SUMMARY.match(text) and text != texts[name][block.rows.start]:
                     entries.report([row], name, "this looks like a summary of other rows; remove it, or rename it")
     texts["id"] = texts["source"] + "/" + texts["label"]
     texts["condition"] = np.where(entries.given["condition"], texts["condition"], texts["label"])

@@ -1,5 +1,6 @@
 """Numbers as papers print them. pint and `float` both misread some of these, so neither sees a cell first."""
 
+import contextlib
 import math
 import re
 import unicodedata
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from ..schemas.limits import QUANTITY_CHARACTERS
 from ..schemas.problems import InputError, quoted
+from .spelling import INVISIBLE
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 _SIGNS = str.maketrans({**dict.fromkeys("−‐‑‒–—﹣", "-"), **dict.fromkeys("⋅∙•", "·"), "✕": "×", "º": "°", "˚": "°"})
@@ -15,7 +17,7 @@ _SIGNS = str.maketrans({**dict.fromkeys("−‐‑‒–—﹣", "-"), **dict.fr
 _DIGITS = r"(?:\d{1,3}(?:[ ']\d{3})+(?![\d^])(?:[.,]\d+)?|\d+(?:[.,]\d+)*\.?|[.,]\d+)"
 _TEN_TO = r"10 ?\^ ?(?:[+-]?\d+|\([+-]?\d+\)|\{[+-]?\d+\})"
 _POWER = rf"(?:[eEdD][+-]?\d+| [eE][+-]?\d+| ?[×xX*·] ?{_TEN_TO}| {_TEN_TO})"
-_BARE_POWER = re.compile(rf"^([+-]? ?)(?={_TEN_TO})")
+_BARE_POWER = re.compile(rf"(^[+-]? ?|± ?)(?={_TEN_TO})")
 _FORMS = [
     re.compile(rf"(?P<sign>[+-]?) ?{form}(?P<unit>.*)")
     for form in (
@@ -30,23 +32,25 @@ _LOOKS_LIKE = [
     (re.compile(pattern, re.IGNORECASE), text)
     for pattern, text in (
         (r"^#", "a spreadsheet error; repair the formula and save the value"),
+        (r"^\d+·\d+($|[^\d^])", "a number with a raised decimal point; write it with a plain one"),
         (r"^=", "a formula; give its value"),
         (r"^[<>≤≥]", "a bound; give the measured value, or leave the row out"),
         (r"^(~|≈|∼|ca\b|approx|about)", "an estimate; give the number, with ± for its uncertainty"),
-        (r"^[+-]?(inf|infinity|nan|∞)$", "a failed calculation; give the measured value"),
+        (r"^[+-]?(inf|infinity|nan|∞)($| )", "a failed calculation; give the measured value"),
         (
             r"^\d+[-/. ] ?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|^[a-z]{3}-\d+$|^\d+([-/])\d+\2\d+",
             "a date that a spreadsheet made of a number; format the column as text and type it again",
         ),
         (
-            r"(^|[×x*·] ?)10-\d|[×x*·] ?10\d",
+            r"(^|[×x*· ] ?)10-\d|[×x*·] ?10\d",
             "a power of ten that lost its superscript, or a range; write 2.4e8 or 1e-4",
         ),
         (r"^[\d.,]+(e[+-]?\d+)? ?(-|to|\.\.+|…|÷) ?\d", "a range; give one value, with ± for its uncertainty"),
     )
 ]
+_ANY_LOOK = re.compile(r"[^\d.,eE+ ±]")  # a number without such a sign looks like none of the above
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
-_MARKED_NUMBER = re.compile(r"\d*(?:[.,]\d+)+")
+_MARKED_NUMBER = re.compile(rf"(?<!\d)(\d*(?:[.,]\d+)+)({_POWER})?")
 
 
 class Printed(NamedTuple):
@@ -59,36 +63,47 @@ class Printed(NamedTuple):
 def normalise(text: str) -> str:
     """One spelling for each sign. Superscripts go first, since NFKC would turn 10⁸ into 108."""
     if not text.isascii():
+        text = INVISIBLE.sub("", text)
         text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", lambda run: "^" + run[0].translate(_SUPERSCRIPTS), text)
         # Subscripts, fractions and circled numbers would also become plain digits.
-        text = "".join("?" if unicodedata.category(sign) == "No" else sign for sign in text)
+        text = re.sub(r"[^\0-\x7f]", lambda sign: "?" if unicodedata.category(sign[0]) == "No" else sign[0], text)
         text = unicodedata.normalize("NFKC", text.translate(_SIGNS)).translate(_SIGNS)
     return " ".join(text.replace("+/-", "±").replace("+-", "±").replace("**", "^").split())
 
 
-def _decimal_mark(digits: str) -> str | None:
+def _decimal_mark(digits: str, has_power: bool) -> str | None:
     """The decimal mark that a number proves, or None where its one mark could be grouping thousands."""
     marks = [sign for sign in digits if sign in ".,"]
     if len(set(marks)) == 2:
         return marks[-1]
-    if marks and _GROUPED[marks[0]].fullmatch(digits):
+    is_mantissa = has_power and len(digits) == len("1,234")
+    if marks and not is_mantissa and _GROUPED[marks[0]].fullmatch(digits):
         return None if len(marks) == 1 else ".,".replace(marks[0], "")
     return marks[0] if len(marks) == 1 else None
 
 
-def decimal_marks(cells: Iterable[str]) -> frozenset[str]:
-    """The decimal marks that a table's numbers prove to be in use. They settle `1,500` and `1.500`."""
+def decimal_marks(cells: Iterable[str], doubt_points: bool = False) -> frozenset[str]:
+    """The decimal marks that a table's numbers prove to be in use. They settle `1,500` and `1.500`.
+
+    With `doubt_points`, as between semicolons, the mark is taken for a comma unless some number proves a point.
+    """
     text = "\n".join(cells)
-    if "," not in text:
+    possible = {mark for mark in ".," if mark in text}
+    if "," not in possible and not doubt_points:
         return frozenset(".")
-    numbers = set(_MARKED_NUMBER.findall(text))
-    return frozenset(mark for number in numbers if (mark := _decimal_mark(number)))
+    proven = set()
+    for number in _MARKED_NUMBER.finditer(text):
+        if mark := _decimal_mark(number[1], bool(number[2])):
+            proven.add(mark)
+            if proven >= possible:
+                break
+    return frozenset("," if not proven and possible == {"."} else proven)
 
 
-def _plain_digits(digits: str, marks: frozenset[str]) -> str:
+def _plain_digits(digits: str, marks: frozenset[str], has_power: bool = False) -> str:
     """Digits with a decimal point and no grouping."""
     bare = digits.lstrip("+-")
-    mark = _decimal_mark(bare)
+    mark = _decimal_mark(bare, has_power)
     if mark is None and bare.count(",") + bare.count(".") == 1:
         mark = "," if "," in bare else "."
         if marks != {","} if mark == "," else "," in marks:
@@ -96,10 +111,12 @@ def _plain_digits(digits: str, marks: frozenset[str]) -> str:
             decimal = f"{bare.replace(mark, '.')}0"
             raise InputError(f"{quoted(bare)} could be {whole} or {decimal}; write one of those")
     whole, _, fraction = bare.rpartition(mark) if mark and mark in bare else (bare, "", "")
-    is_grouped = any(pattern.fullmatch(whole) for pattern in _GROUPED.values())
-    if not (is_grouped or re.fullmatch(r"[\d ']*", whole)):
-        raise InputError(f"{quoted(bare)} has its separators out of place; write it as 1234.5")
-    return digits[: len(digits) - len(bare)] + re.sub(r"\D", "", whole) + "." + fraction
+    if not whole.isdigit():
+        is_grouped = any(pattern.fullmatch(whole) for pattern in _GROUPED.values())
+        if not (is_grouped or re.fullmatch(r"[\d ']*", whole)):
+            raise InputError(f"{quoted(bare)} has its separators out of place; write it as 1234.5")
+        whole = re.sub(r"\D", "", whole)
+    return f"{digits[: len(digits) - len(bare)]}{whole}.{fraction}"
 
 
 def _exponent(power: str | None) -> int:
@@ -125,17 +142,17 @@ def parse_number(cell: str, marks: frozenset[str] = frozenset()) -> Printed:
     if len(cell) > QUANTITY_CHARACTERS:
         raise InputError(f"{quoted(cell)} is over the limit of {QUANTITY_CHARACTERS} characters; give one number")
     text = normalise(cell)
-    spelt_out = _BARE_POWER.sub(r"\g<1>1×", text).replace("± 10^", "± 1×10^").replace("±10^", "±1×10^")
+    spelt_out = _BARE_POWER.sub(r"\g<1>1×", text) if "^" in text else text
     match = next((found for form in _FORMS if (found := form.fullmatch(spelt_out))), None)
-    if match is None or any(pattern.search(text) for pattern, _ in _LOOKS_LIKE):
+    if match is None or (_ANY_LOOK.search(text) and any(pattern.search(text) for pattern, _ in _LOOKS_LIKE)):
         raise _unreadable(cell, text)
     part = match.groupdict()
     unit, first_unit = part["unit"].strip(), (part.get("first_unit") or "").strip()
     if not (_UNIT_START.match(unit) and _UNIT_START.match(first_unit)) or (part["sign"] and part["value"][0] in "+-"):
         raise _unreadable(cell, text)
 
-    digits = part["sign"] + _plain_digits(part["value"], marks)
-    exponent = _exponent(part.get("shared") or part.get("power"))
+    power = part.get("shared") or part.get("power")
+    digits, exponent = part["sign"] + _plain_digits(part["value"], marks, bool(power)), _exponent(power)
     value = _to_float(digits, exponent)
     if concise := part.get("digits"):
         last_place = len(digits.partition(".")[2]) if concise.isdigit() else 0
@@ -143,7 +160,16 @@ def parse_number(cell: str, marks: frozenset[str] = frozenset()) -> Printed:
     if not part.get("error"):
         return Printed(value, math.nan, unit)
 
-    error = _to_float(_plain_digits(part["error"], marks), _exponent(part.get("shared") or part.get("own")))
+    power = part.get("shared") or part.get("own")
+    error = _to_float(_plain_digits(part["error"], marks, bool(power)), _exponent(power))
     if not first_unit and unit != "%" and bool(part.get("power")) != bool(part.get("own")):
         raise InputError(f"in {quoted(cell)} the power of ten may hold for one number or both; write (2.4 ± 0.3)e8")
     return Printed(value, error, first_unit, unit or None) if first_unit else Printed(value, error, unit)
+
+
+def unit_in(cell: str) -> str:
+    """The unit that a cell prints after its number, whichever decimal mark it uses. Empty if it is no number."""
+    for mark in ".,":
+        with contextlib.suppress(InputError):
+            return parse_number(cell, frozenset(mark)).unit
+    return ""

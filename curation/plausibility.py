@@ -8,7 +8,7 @@ import numpy as np
 from ..schemas.invariants import reference_ratio, scaled_rate, scaled_stress
 from ..schemas.problems import Problem
 from .entries import Entries
-from .slips import Slip, likeliest_slip
+from .slips import EXPLAINED_ROWS, Slip, fitting_slips
 
 # Each suspect's powers in T and in Γ̇, and how much worse it may fit than a slip of stress or density.
 _SUSPECTS = {
@@ -18,7 +18,6 @@ _SUSPECTS = {
     "shear_strain_rate": (0, 1, 2),
     "axial_strain_rate": (0, 1, 2),
 }
-_EXPLAINED_ROWS = 200  # for each table; a wrong header faults every row in the same way
 
 
 def _slips(entries: Entries, row: int, stress: float, rate: float, reference: Mapping[str, float]) -> list[Slip]:
@@ -30,9 +29,12 @@ def _slips(entries: Entries, row: int, stress: float, rate: float, reference: Ma
             ratio = stress * by**in_stress / (reference["alpha"] + rate * by**in_rate)
             return abs(math.log(ratio)) + doubt if reference["lowest"] < ratio < reference["highest"] else math.inf
 
-        if slip := likeliest_slip(entries, row, name, misfit):
-            slips.append(slip)
+        slips += fitting_slips(entries, row, name, misfit)[:2]
     return sorted(slips)
+
+
+def _rounded(factor: float) -> str:
+    return f"{float(f'{factor:.3g}'):,g}"
 
 
 def check_plausibility(entries: Entries, reference: Mapping[str, float]) -> None:
@@ -45,13 +47,13 @@ def check_plausibility(entries: Entries, reference: Mapping[str, float]) -> None
     for block in entries.blocks if far.any() else []:
         for count, row in enumerate((np.flatnonzero(far[block.rows]) + block.rows.start).tolist()):
             name = entries.first_given(row, "curve", "resolved_stress", "axial_stress")
-            factor = f"{ratio[row]:.3g} times" if ratio[row] > 1 else f"1/{1 / ratio[row]:.3g} of"
+            factor = f"{_rounded(ratio[row])} times" if ratio[row] > 1 else f"1/{_rounded(1 / ratio[row])} of"
             finding = f"the stress is {factor} what this density and rate give by T = α + Γ̇"
             if excused[row]:
                 entries.add(Problem(entries.row_place(row, name), f"{finding}; let in as an outlier", "warning"))
                 continue
-            slips = _slips(entries, row, stress[row], rate[row], reference) if count < _EXPLAINED_ROWS else []
-            cause = f"It would fit if {', or if '.join(map(str, slips[:2]))}" if slips else "Check numbers and units"
+            slips = _slips(entries, row, stress[row], rate[row], reference) if count < EXPLAINED_ROWS else []
+            cause = f"It would fit if {', or if '.join(map(str, slips[:3]))}" if slips else "Check numbers and units"
             message = f"{finding}. {cause}. Correct that or, if the record is right, say why in `outlier_reason`"
             entries.add(Problem(entries.row_place(row, slips[0].name if slips else name), message), row)
 

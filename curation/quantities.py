@@ -14,7 +14,9 @@ from .numbers import Printed, parse_number
 from .spelling import is_blank, squeezed
 from .units import Conversion, conversion
 
-_NOT_PLAIN = re.compile(r"[^0-9eE.+\-\n]")
+_PLAIN = r"[+-]?+[0-9]{1,20}+(?:\.[0-9]{1,20}+)?+(?:[eE][+-]?+[0-9]{1,2}+)?+"
+_OTHER_LINE = re.compile(rf"\n(?!{_PLAIN}\n)[^\n]*(?=\n)")
+_TIMES_TEN = re.compile(r" ?× ?10\^")
 
 
 @dataclass
@@ -39,6 +41,8 @@ def _is_relative(number: Printed, header_unit: str, of: Field) -> bool:
     if (number.error_unit or number.unit) != "%" or math.isnan(number.error):
         return False
     if of.is_strain:
+        if number.error > abs(number.value) > 0 and number.error_unit is None:
+            raise InputError("the % may be the unit of both numbers, or a share of the first; write 2 % ± 0.1 %")
         return False
     return number.error_unit is not None or bool(header_unit) or not of.unit
 
@@ -61,30 +65,32 @@ def read_quantity(
     return abs(value) if of.magnitude else value, error
 
 
-def _plain_column(cells: Sequence[str], of: Field, unit: str, marks: frozenset[str]) -> Array | None:
-    """The whole column at once, where every cell is a plain number; otherwise None."""
-    if "," in marks or _NOT_PLAIN.search("\n".join(cells)):
-        return None
+def _plain_values(cells: Sequence[str], of: Field, unit: str, marks: frozenset[str]) -> Array:
+    """The cells that are plain numbers, all at once, and NaN for the rest."""
+    text = "\n".join(["", *cells, ""])
+    unread = np.full(len(cells), np.nan)
+    if text.count("\n") != len(cells) + 1:
+        return unread
+    if "," in marks:  # a point may then group thousands
+        text = text.replace(".", "?").replace(",", "." if marks == {","} else "?")
+    if "×" in text:
+        text = _TIMES_TEN.sub("e", text)
     try:
         scale, offset = conversion(unit, of)
-        with np.errstate(over="ignore"):
-            values = np.array(cells, dtype=float) * scale + (0 if of.name.endswith(ERROR_SUFFIX) else offset)
-    except ValueError:
-        return None
-    return (np.abs(values) if of.magnitude else values) if np.isfinite(values).all() else None
+    except InputError:
+        return unread
+    values = np.array(_OTHER_LINE.sub("\nnan", text).split(), float) * scale
+    values += 0 if of.name.endswith(ERROR_SUFFIX) else offset
+    return np.abs(values) if of.magnitude else values
 
 
 def read_quantities(cells: Sequence[str], of: Field, unit: str = "", marks: frozenset[str] = frozenset()) -> Quantities:
     """A column under a header's `unit`. `marks` are the table's `decimal_marks`."""
-    errors = np.full(len(cells), np.nan)
-    if (plain := _plain_column(cells, of, unit, marks)) is not None:
-        return Quantities(plain, errors)
-
-    column = Quantities(errors.copy(), errors)
+    column = Quantities(_plain_values(cells, of, unit, marks), np.full(len(cells), np.nan))
     words = {squeezed(word): mark for word, mark in of.words.items()}
     rows_of: dict[str, list[int]] = {}
-    for row, cell in enumerate(cells):
-        rows_of.setdefault(cell, []).append(row)
+    for row in np.flatnonzero(np.isnan(column.values)).tolist():
+        rows_of.setdefault(cells[row], []).append(row)
     for cell, rows in rows_of.items():
         if is_blank(cell):
             continue

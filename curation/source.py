@@ -1,5 +1,6 @@
 """A source folder as text: what source.yaml says, and its tables."""
 
+import contextlib
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,8 +8,8 @@ from typing import Any, NamedTuple
 
 from ..schemas.fields import FIELDS, FORMAT, SOURCE_KEYS
 from ..schemas.problems import InputError, Place, Problem, quoted
-from .files import inside, shown
-from .grid import Grid
+from .files import inside, printable, shown
+from .grid import Grid, read_grid
 from .headers import HeaderNames, split_header
 from .simulation.runs import curve_column
 from .spelling import is_blank, nearest, read_doi, squeezed
@@ -41,7 +42,7 @@ class Source:
 
     @property
     def name(self) -> str:
-        return self.folder.absolute().name
+        return printable(self.folder.absolute().name)
 
     def header_names(self) -> HeaderNames:
         return HeaderNames(FIELDS, {header: to.text for header, to in self.columns.items()}, COLUMN_ALIASES)
@@ -79,6 +80,11 @@ def _read_key(source: Source, name: str, item: Item, unit: str) -> None:
         source.about[name] = read_doi(text) if name == "doi" else text
 
 
+def not_a_field(target: Shared) -> Problem:
+    guess = nearest(split_header(target.text).name, FIELDS)
+    return Problem(target.place, f"{quoted(target.text)} is not a field; did you mean `{guess}`?")
+
+
 def read_description(source: Source, path: Path) -> None:
     seen: dict[str, Place] = {}
     for key, item in read_yaml(path).items(source.problems).items():
@@ -98,8 +104,7 @@ def read_description(source: Source, path: Path) -> None:
     names = source.header_names()
     for header_text, to in source.columns.items():
         if names.resolve(header_text) is None and curve_column(to.text) is None:
-            guess = nearest(split_header(to.text).name, FIELDS)
-            source.problems.append(Problem(to.place, f"{quoted(to.text)} is not a field; did you mean `{guess}`?"))
+            source.problems.append(not_a_field(to))
 
 
 def _chosen_sheets(source: Source, headed: list[Grid], grids: list[Grid]) -> list[Grid]:
@@ -116,11 +121,7 @@ def _chosen_sheets(source: Source, headed: list[Grid], grids: list[Grid]) -> lis
 
 def read_tables(source: Source, path: Path) -> None:
     """Add the tables of one file to a source."""
-    names = source.header_names()
-
-    def is_header(text: str) -> bool:
-        return names.resolve(text) is not None
-
+    is_header = source.header_names().knows
     grids = read_grids(path, is_header)
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         grids = _chosen_sheets(source, [grid for grid in grids if find_header(grid, is_header) is not None], grids)
@@ -139,6 +140,17 @@ def read_tables(source: Source, path: Path) -> None:
             source.tables.append(table)
         elif not table.problems:
             source.problems.append(Problem(table.place, "the header has no rows, so nothing was checked; add them"))
+
+
+def _question_text_files(source: Source) -> None:
+    """Warn of a table under an ending that is not read, whose rows would be left out unnoticed."""
+    is_header = source.header_names().knows
+    for path in sorted(path for path in source.folder.iterdir() if path.suffix.lower() in (".txt", ".tab", ".dat")):
+        with contextlib.suppress(InputError):
+            grid = read_grid(inside(source.folder, path.name), is_header)
+            if (index := find_header(grid, is_header)) is not None and sum(map(is_header, grid.rows[index])) > 1:
+                message = "this table is not read; end its name in .csv or .tsv, or move it to a subfolder"
+                source.problems.append(Problem(grid.place._replace(line=grid.lines[index]), message, "warning"))
 
 
 def read_source(folder: Path, description: Path) -> Source:
@@ -160,6 +172,7 @@ def read_source(folder: Path, description: Path) -> Source:
             read_tables(source, inside(folder, path.name))
         except InputError as error:
             source.problems.append(error.problem(Place(shown(path), 1)))
+    _question_text_files(source)
 
     found = {squeezed(table.place.sheet or "") for table in source.tables}
     for sheet in source.sheets:

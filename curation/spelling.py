@@ -1,6 +1,7 @@
 """Matching names and keywords however they were typed."""
 
 import difflib
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -10,6 +11,8 @@ from ..schemas.fields import Field
 from ..schemas.problems import InputError, quoted
 
 BLANKS = frozenset({"", "-", "--", "–", "—", "−", "n/a", "N/A", "N/a", "n.a.", "N.A.", "NA", "na"})
+#: Zero-width spaces, soft hyphens and direction marks, which come along with text copied from a page.
+INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:? *)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 
 
@@ -17,6 +20,7 @@ def is_blank(cell: str) -> bool:
     return cell in BLANKS
 
 
+@functools.lru_cache(4096)
 def squeezed(text: str) -> str:
     """A name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
@@ -37,7 +41,6 @@ def read_choice(cell: str, field: Field) -> str:
 
 def read_doi(cell: str) -> str:
     """The bare DOI. Brackets and semicolons belong to it in older journals, so nothing is cut off."""
-
     match = _DOI.fullmatch(unquote(cell) if "doi.org/" in cell.lower() else cell)
     if match is None:
         raise InputError(f"{quoted(cell)} is not a DOI; write it like 10.1000/example")

@@ -1,7 +1,7 @@
 """A grid to a table: the header found, empty rows and columns gone, and no cell out of its column."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +26,7 @@ class Table:
     columns: list[Sequence[str]]
     lines: Sequence[int]
     problems: list[Problem]  # for rows that do not fit the header, which are not in `columns`
+    separator: str = ""
 
 
 def read_grids(path: Path, is_header: Callable[[str], bool]) -> list[Grid]:
@@ -51,11 +52,13 @@ def find_header(grid: Grid, is_header: Callable[[str], bool]) -> int | None:
     return best
 
 
-def _units_below(row: Sequence[str]) -> list[str] | None:
+def _units_below(headers: Sequence[str], row: Sequence[str]) -> list[str] | None:
     """The units in a row that holds nothing else, as instruments and Origin write below the header."""
     units = []
     for cell in map(str.strip, row):
-        if bracketed := _BRACKETED_UNIT.fullmatch(cell):
+        if cell in headers:  # merged with the header above it
+            units.append("")
+        elif bracketed := _BRACKETED_UNIT.fullmatch(cell):
             units.append(bracketed[1] or bracketed[2])
         elif cell in ("", "-") or _BARE_UNIT.fullmatch(cell):
             units.append(cell.strip("-"))
@@ -70,23 +73,37 @@ def _misfit(row: Sequence[str], width: int, place: Place, headers: Sequence[str]
     return Problem(place._replace(column=column), f"the row has {len(row)} cells but the header has {width}; {fix}")
 
 
+def _swallowed_rows(grid: Grid, start: int, headers: Sequence[str]) -> Iterator[Problem]:
+    """Two stray quotes, such as ditto marks, make one cell of all that stands between them."""
+    for row, line in zip(grid.rows[start:], grid.lines[start:], strict=True):
+        if "\n" in (text := "".join(row)) or "\r" in text:
+            for header, cell in zip(headers, row, strict=False):
+                pieces = re.split(f"[{grid.separator}\r\n]", cell)
+                if ("\n" in cell or "\r" in cell) and len(pieces) >= len(headers) and _number_count(pieces):
+                    message = "a quote opens here and takes in the next row; write the value in place of a ditto mark"
+                    yield Problem(grid.place._replace(line=line, column=header), message)
+
+
 def to_table(grid: Grid, header_index: int) -> Table:
     """The table under a grid's header row."""
     place = grid.place._replace(line=grid.lines[header_index])
     headers = [" ".join(cell.split()) for cell in grid.rows[header_index]]
+    headers[0] = headers[0].removeprefix("# ")  # as numpy writes a header
     problems = [
         Problem(place._replace(line=line), "numbers stand above the header; move the row below it, or remove it")
         for row, line in zip(grid.rows[:header_index], grid.lines, strict=False)
         if _number_count(row) >= 2 and len(row) >= len(headers) - 1
     ]
     start = header_index + 1
-    if units := _units_below(grid.rows[start] if start < len(grid.rows) else []):
+    if units := _units_below(headers, grid.rows[start] if start < len(grid.rows) else []):
         pairs = list(zip(headers, units + [""] * len(headers), strict=False))
         if all(not unit or split_header(header).unit in ("", unit) for header, unit in pairs):
             headers = [f"{split_header(header).name} [{unit}]" if unit else header for header, unit in pairs]
             start += 1
 
     rows, lines = grid.rows[start:], grid.lines[start:]
+    if grid.has_long_rows:
+        problems += _swallowed_rows(grid, start, headers)
     if grid.ragged:
         width = max(map(len, [headers, *rows]))
         refuse_too_many(0, 0, width * len(rows), grid.place)
@@ -98,7 +115,7 @@ def to_table(grid: Grid, header_index: int) -> Table:
         rows = [row for row, _ in filled if len(row) == width]
         lines = [line for row, line in filled if len(row) == width]
 
-    table = Table(place, [], [], lines, problems)
+    table = Table(place, [], [], lines, problems, grid.separator)
     for index, header in enumerate(headers):
         cells = [row[index].strip() for row in rows]
         if header:

@@ -16,7 +16,9 @@ _SPELLINGS = {
     "A": "angstrom",
     "Å": "angstrom",
     "C": "degC",
+    "oC": "degC",
     "F": "degF",
+    "p": "gf",  # the pond
     "%": "percent",
     "‰": "permille",
 }
@@ -24,6 +26,7 @@ _RUN_TOGETHER = {
     "Pas": "Pa s",
     "mPas": "mPa s",
     "μPas": "uPa s",
+    "Ns": "N s",
     **{f"{force}{length}": f"{force} {length}" for force in ("N", "MN", "GN", "kN") for length in ("m", "mm")},
     **{f"{force}{length}": f"{force} {length}" for force in ("g", "kg", "kgf", "dyn") for length in ("mm", "cm")},
 }
@@ -33,7 +36,12 @@ _ANY_CASE = {
     **{name: name for name in ("g", "kg", "gf", "kgf", "dyn", "dyne", "lb", "lbf", "psi", "ksi", "bar")},
     **{name.casefold(): name for name in ("K", "Pa", "kPa", "GPa")},
     "μm": "um",
+    **dict.fromkeys(("gm", "gms", "gr"), "g"),  # pint takes gr for the grain
+    **dict.fromkeys(("line", "lines", "pits", "disl", "dislocations"), "count"),
     "kp": "kgf",
+    "kbar": "kbar",
+    "celsius": "degC",
+    "kelvin": "K",
     "pct": "percent",
     "percent": "percent",
     "microstrain": "ppm",
@@ -47,7 +55,23 @@ _REFUSED = {
     **dict.fromkeys(("t", "ton", "tons", "tonf", "tsi"), "may be a long, short or metric ton; convert it to MPa"),
     **dict.fromkeys(("°", "deg", "degree", "degrees", "rad", "radian"), "is an angle; for a temperature write °C or K"),
 }
+# pint also knows turns, bits, decibels and hundreds more, and would convert a stray letter or word as one of them.
+_MEASURES = """
+    meter micron angstrom inch second minute hour day year hertz kelvin degree_Celsius degree_Fahrenheit
+    gram metric_ton pound newton dyne force_gram force_kilogram force_pound kip joule erg electron_volt
+    pascal bar barye standard_atmosphere technical_atmosphere pound_force_per_square_inch kip_per_square_inch poise
+    percent permille ppm strain count
+""".split()  # noqa: SIM905
 _NO_UNIT = {"", "-", "1", "dimensionless", "fraction"}
+_IDIOMS = (
+    (r"^\[(.*)\]$", r"\1"),
+    (r"\^ ?[({]([+-]?\d+)[)}]", r"^\1"),
+    (r"(?i)\bdeg(?:rees?|\.)? ?([CF])\b|° (?=\w)", r"°\1"),
+    (r"(?i)\bp\.s\.i\b", "psi"),
+    (r"\bsq(?:\. ?| )([a-z]+)", r"\1^2"),
+    (r"Pa-s", "Pa s"),
+    (r"\.(?=/|$)", ""),
+)
 _FACTOR = re.compile(r"[×xX*·]? ?(?:(?:10 ?\^ ?|1[eE])([+-]?\d{1,2})|1(0+))(?![\d.,^-]) ?[×*·]? ?")
 _TERM = re.compile(
     r" ?(?P<joint>/|per |[*·.])? ?(?:(?P<name>°?[^\W\d_]+(?:_[^\W\d_]+)*|[%‰°])|\((?P<group>[^()]+)\))"
@@ -83,10 +107,10 @@ def _named_unit(name: str, is_drag: bool) -> pint.Unit:
     if name != "MPa" and not (name == "mPa" and is_drag) and (reason := _REFUSED.get(name.casefold())):
         raise InputError(f"the unit {quoted(name)} {reason}")
     spelling = _SPELLINGS.get(name) or (name if name == "Mm" else _ANY_CASE.get(name.casefold(), name))
-    try:
-        return _registry().Unit(_registry().get_name(spelling))
-    except (pint.PintError, AttributeError) as error:
-        raise InputError(f"{quoted(name)} is not a known unit") from error
+    for prefix, measure, _ in _registry().parse_unit_name(spelling):
+        if measure in _MEASURES and not (prefix and measure.startswith("degree")):
+            return _registry().Unit(_registry().get_name(prefix + measure))
+    raise InputError(f"{quoted(name)} is not a known unit")
 
 
 def _product(text: str, is_drag: bool) -> pint.Unit:
@@ -109,11 +133,14 @@ def _product(text: str, is_drag: bool) -> pint.Unit:
 def _conversion(printed: str, si_unit: str) -> Conversion:
     if len(printed) > QUANTITY_CHARACTERS:
         raise InputError(f"the unit is over the limit of {QUANTITY_CHARACTERS} characters")
-    text = re.sub(r"\^ ?[({]([+-]?\d+)[)}]", r"^\1", normalise(printed)).replace("° ", "°")
-    text = re.sub(r"^\[(.*)\]$", r"\1", re.sub(r"(?i)\bdeg\.? ?([CF])\b", r"°\1", text)).removesuffix(".")
+    text = normalise(printed)
+    for pattern, plain in _IDIOMS:
+        text = re.sub(pattern, plain, text)
     scale = 1.0
     if factor := _FACTOR.match(text):
         scale, text = 10.0 ** int(factor[1] or len(factor[2])), text[factor.end() :]
+    if re.search(r"10 ?\^|[×x] ?10", text):
+        raise InputError(f"the power of ten in {quoted(printed)} may multiply or divide; write it as 10^8 cm^-2")
     if text.casefold() in _NO_UNIT:
         if si_unit:
             raise InputError("the unit is missing")
@@ -132,6 +159,14 @@ def _conversion(printed: str, si_unit: str) -> Conversion:
     if not 1e-60 < slope < 1e60:
         raise InputError(f"the unit {quoted(printed)} is too large or too small to be meant")
     return Conversion(slope, float(f"{zero:.12g}"))
+
+
+def units_differ(first: str, second: str, field: Field) -> bool:
+    """Whether both are units of the field, and not the same one."""
+    try:
+        return bool(first and second) and conversion(first, field) != conversion(second, field)
+    except InputError:
+        return False
 
 
 def conversion(printed: str, field: Field) -> Conversion:

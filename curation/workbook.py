@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from .files import read_bytes, refuse_larger, shown
 from .grid import Grid, refuse_too_many
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_RAISED_RUN = re.compile(rb'val="superscript"[^<]*(?:<[^t][^<]*){0,20}<t\b[^<>]*>')
 _NEVER_CALCULATED = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -51,23 +53,26 @@ def _fill_merged(rows: list[list[str]], xml: bytes, place: Place) -> None:
             refuse_too_many(0, 0, filled, place)
 
 
-def _read_sheet(sheet: Any, place: Place) -> Grid:
+def _read_sheet(sheet: Any, place: Place, read: Counter[str]) -> Grid:
+    """`read` counts the rows and cells of all sheets so far, since the limits hold for the workbook."""
     # openpyxl's streaming mode shows neither merged cells nor formulas that lack a value.
     with sheet._get_source() as source:
         xml = source.read()
     if b"</f>" in xml and (formula := _NEVER_CALCULATED.search(xml)):
         message = "the formula has no stored value; open the workbook in a spreadsheet program and save it"
         raise InputError(message, place._replace(line=int(formula[2]), column=formula[1].decode()))
+    xml = _RAISED_RUN.sub(rb"\g<0>^", xml)  # streaming also drops the format of text that is stored in its cell
+    sheet._get_source = lambda: io.BytesIO(xml)
     sheet.reset_dimensions()
     rows: list[list[str]] = []
-    cells = 0
     for row in sheet.iter_rows():
         texts = [_shown_text(cell) for cell in row]
-        cells += len(texts)
+        read["rows"] += 1
+        read["cells"] += len(texts)
         while texts and not texts[-1]:
             texts.pop()
         rows.append(texts)
-        refuse_too_many(len(rows), len(texts), cells, place)
+        refuse_too_many(read["rows"], len(texts), read["cells"], place)
     _fill_merged(rows, xml, place)
     return Grid(place, rows, range(1, len(rows) + 1), ragged=True)
 
@@ -80,7 +85,8 @@ def read_workbook(path: Path) -> list[Grid]:
         refuse_larger(sum(part.file_size for part in zipfile.ZipFile(content).infolist()), limits.TABLE_BYTES, path)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             book = openpyxl.load_workbook(content, read_only=True, data_only=True, rich_text=True)
-            return [_read_sheet(sheet, Place(shown(path), sheet=sheet.title)) for sheet in book.worksheets]
+            read: Counter[str] = Counter()
+            return [_read_sheet(sheet, Place(shown(path), sheet=sheet.title), read) for sheet in book.worksheets]
     except InputError:
         raise
     except Exception as error:  # a damaged workbook fails in zip, XML or openpyxl, each with its own errors

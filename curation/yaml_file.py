@@ -11,6 +11,7 @@ from ..schemas.problems import InputError, Place, Problem, quoted
 from .files import read_text, shown
 
 _LOADER = yaml.CBaseLoader
+_PAST_LIMITS = f"over the limit of {limits.YAML_DEPTH} levels or {limits.YAML_ALIASES} aliases; write it plainly"
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,7 @@ def _refuse_past_limits(text: str, place: Place) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         aliases += isinstance(event, yaml.AliasEvent)
         if depth > limits.YAML_DEPTH or aliases > limits.YAML_ALIASES:
-            message = f"over the limit of {limits.YAML_DEPTH} levels or {limits.YAML_ALIASES} aliases; write it plainly"
-            raise InputError(message, place._replace(line=event.start_mark.line + 1 if event.start_mark else 1))
+            raise InputError(_PAST_LIMITS, place._replace(line=event.start_mark.line + 1 if event.start_mark else 1))
 
 
 def read_yaml(path: Path) -> Item:
@@ -77,7 +77,9 @@ def read_yaml(path: Path) -> Item:
     except yaml.MarkedYAMLError as error:
         # An unclosed quote or bracket is noticed late; its own line is the one to mend.
         mark = error.context_mark if re.search("scanning|flow", error.context or "") else error.problem_mark
-        message = f"this is not YAML ({error.problem}); write `key: value`, with quotes round a value with : [ or #"
+        message = f"this is not YAML ({error.problem}); write `key: value`, with quotes round a value with : [ > or #"
+        if "maximum" in (error.problem or ""):  # libyaml reads ahead, and may meet its own limit on depth first
+            message = _PAST_LIMITS
         raise InputError(message, place._replace(line=mark.line + 1 if mark else 1)) from error
     except yaml.YAMLError as error:
         raise InputError("the file holds control characters; save it as plain UTF-8 text", place) from error

@@ -19,8 +19,9 @@ import great_expectations.expectations as expect
 from great_expectations.data_context.types import base as config
 from great_expectations.expectations.metadata_types import FailureSeverity
 
-Limits = Mapping[str, float]  # `validate` in params.yaml
+Limits = Mapping[str, Any]  # `validate` in params.yaml
 Suite = tuple[pd.DataFrame, dict[str, Any]]  # a table, and its expectations by name
+_WARN_ONLY = ("min_share_complete",)  # its fields are optional, and a contributor cannot supply what a paper omits
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,6 @@ def _completeness(experiments: pd.DataFrame, limits: Limits) -> Suite:
         f"min_share_complete.{name}": expect.ExpectColumnMeanToBeBetween(
             column=name,
             min_value=limits["min_share_complete"],
-            severity=FailureSeverity.WARNING,
             description=f"At least {limits['min_share_complete']:.0%} of the experiments give {name}.",
         )
         for name in known
@@ -134,6 +134,8 @@ def check_collection(records: pd.DataFrame, alpha: float, limits: Limits, docs: 
             continue  # an expectation on no rows would pass, and be reported as if it had checked something
         for name, expectation in expectations.items():
             expectation.meta = {"name": name}
+            if name.partition(".")[0] in limits.get("warn_only", _WARN_ONLY):
+                expectation.severity = FailureSeverity.WARNING
         suite = context.suites.add(gx.ExpectationSuite(title, expectations=list(expectations.values())))
         batch = source.add_dataframe_asset(title).add_batch_definition_whole_dataframe(title)
         definition = context.validation_definitions.add(gx.ValidationDefinition(name=title, data=batch, suite=suite))

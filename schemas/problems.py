@@ -23,7 +23,7 @@ class Place(NamedTuple):
         return ", ".join(part for part in parts if part)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Problem:
     """What is wrong at a place, and how to fix it."""
 

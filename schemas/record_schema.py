@@ -1,14 +1,20 @@
 """The pandera schemas: rules that each record must meet by itself."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pandera.pandas as pandera
-from pandera.config import ValidationDepth, config_context
 
 from .fields import ALWAYS_KNOWN, FIELDS, RECORD_FIELDS, Field
+
+# pandera reads these on import: they switch checks off, or to a backend that numbers no rows.
+_hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("PANDERA_")}
+import pandera.pandas as pandera  # noqa: E402
+from pandera.config import ValidationDepth, config_context  # noqa: E402
+
+os.environ.update(_hidden)
 
 #: Temperature over melting point; not a field, but checked with them.
 HOMOLOGOUS_TEMPERATURE = "homologous_temperature"
@@ -29,8 +35,11 @@ def _checks(field: Field) -> list[pandera.Check]:
 
 def given_schema(names: Iterable[str]) -> pandera.DataFrameSchema:
     """For the numbers that sources give, once in SI."""
-    columns = {name: pandera.Column(float, _checks(FIELDS[name]), nullable=True) for name in names}
-    columns[HOMOLOGOUS_TEMPERATURE] = pandera.Column(float, pandera.Check.lt(1, error="molten"), nullable=True)
+    molten = [pandera.Check.lt(1, error="molten")]
+    columns = {
+        name: pandera.Column(float, molten if name == HOMOLOGOUS_TEMPERATURE else _checks(FIELDS[name]), nullable=True)
+        for name in names
+    }
     return pandera.DataFrameSchema(columns, strict=True)
 
 
@@ -45,7 +54,7 @@ def record_schema(fields: Mapping[str, Field] = RECORD_FIELDS) -> pandera.DataFr
 
 
 def failures(schema: pandera.DataFrameSchema, frame: pd.DataFrame) -> Iterator[Failure]:
-    """Every broken rule, whatever pandera's environment variables say."""
+    """Every broken rule, even in a program that has switched pandera off."""
     try:
         with config_context(validation_enabled=True, validation_depth=ValidationDepth.SCHEMA_AND_DATA):
             schema.validate(frame, lazy=True, inplace=True)

@@ -1,4 +1,6 @@
+import itertools
 import json
+import sys
 from pathlib import Path
 
 import click
@@ -21,12 +23,13 @@ def command(path: Path | None, as_json: bool, annotate: bool) -> None:
       flowstress check datasets/literature/qi-2020 --json
     """
     from ..checking import check
-    from ..schemas.record_file import to_dicts
+    from ..schemas.record_file import json_pieces
 
     checked = check(path)
     if as_json:
-        problems = [problem.as_json() for problem in checked.problems]
-        click.echo(json.dumps({"records": to_dicts(checked.records), "problems": problems}, allow_nan=False))
+        problems = json.dumps([problem.as_json() for problem in checked.problems])
+        for piece in itertools.chain(['{"records": '], json_pieces(checked.records), [f', "problems": {problems}}}\n']):
+            sys.stdout.write(piece)
     else:
         show_problems(checked.problems, annotate=annotate)
         click.echo(summary(len(checked.records), len(checked.sources), checked.problems))

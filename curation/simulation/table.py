@@ -121,6 +121,8 @@ def _columns(table: Table, names: HeaderNames) -> dict[str, Array]:
         place = table.place._replace(column=table.headers[index])
         if name in columns:
             raise InputError(f"two columns give {name}; map one to `ignore` under `columns`", place)
+        if fault := names.unit_fault(table.headers[index], _FIELDS[name]):
+            raise InputError(fault, place)
         try:
             scale, unit = (_seconds(unit), "") if name == "time" else (1.0, unit)
             conversion(unit, _FIELDS[name])  # so that a bad unit is one fault, in the header
@@ -137,7 +139,7 @@ def _columns(table: Table, names: HeaderNames) -> dict[str, Array]:
 
 def read(run: Run) -> FlowPoint:
     output, names = Output.read(inside(run.folder, run.curve), limits.TABLE_BYTES), _names(run.columns)
-    table = to_table(_grid(output, lambda text: names.resolve(text) is not None), 0)
+    table = to_table(_grid(output, names.knows), 0)
     if table.problems:
         raise InputError(table.problems[0].message, table.problems[0].place)
     if not table.lines:
