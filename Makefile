@@ -1,9 +1,9 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: all setup test bench refresh
+.PHONY: all setup test bench refresh mend
 
-all: setup
+all: mend
 	.venv/bin/dvc repro
 
 setup: .venv/.installed
@@ -15,8 +15,12 @@ bench: setup
 	.venv/bin/python -m benchmarks
 
 # After a data contribution is merged, or when a merge conflicts in dvc.lock or results/.
-refresh: setup
+refresh: mend
 	bash .ci/refresh
+
+# A full disk can cut DVC's list of files in use short, and DVC then refuses to run.
+mend: setup
+	@.venv/bin/python -m json.tool .dvc/tmp/rwlock >/dev/null 2>&1 || rm -f .dvc/tmp/rwlock
 
 # uv installs the pinned packages several times faster than pip.
 .venv/.installed: pyproject.toml constraints.txt

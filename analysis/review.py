@@ -143,19 +143,23 @@ def laws_section(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str
     yield from _movements(["Law", "Figure", "Before", "Interval before", "After"], moved)
 
 
+def _score_rows(model: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[Movement, Row]]:
+    for scheme in {**new, **old}:
+        before, after = old.get(scheme, {}), new.get(scheme, {})
+        if not (one := movement(before, after, "test_rms_ln")):
+            continue
+        if one.old is None or one.new is None:
+            verdict = "new" if one.old is None else "gone"
+        else:
+            verdict = "better" if one.new < one.old else "worse"
+        others = [" → ".join(_value(side.get(key), 5) for side in (before, after)) for key in ("test_r2", "n_test")]
+        yield one, [model, scheme, *_movement_cells(one), verdict, *others]
+
+
 def scores_section(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
-    moved = []
-    for model in sorted({*old, *new}, key=lambda name: (name != "predictor", name)):
-        for scheme in {**new.get(model, {}), **old.get(model, {})}:
-            before, after = (scores.get(model, {}).get(scheme, {}) for scores in (old, new))
-            if not (one := movement(before, after, "test_rms_ln")):
-                continue
-            if one.old is None or one.new is None:
-                verdict = "new" if one.old is None else "gone"
-            else:
-                verdict = "better" if one.new < one.old else "worse"
-            others = [" → ".join(_value(side.get(key), 5) for side in (before, after)) for key in ("test_r2", "n_test")]
-            moved.append((one, [model, scheme, *_movement_cells(one), verdict, *others]))
-    yield "## Scores"
     headers = ["Model", "Scheme", "Test rms of ln τ", "Interval before", "After", "Change", "Test R²", "Test rows"]
-    yield from _movements(headers, moved)
+    others = sorted({*old, *new} - {"predictor"})
+    for title, models in (("the default predictor", ["predictor"]), ("the other models", others)):
+        yield f"## Scores of {title}"
+        moved = [row for model in models for row in _score_rows(model, old.get(model, {}), new.get(model, {}))]
+        yield from _movements(headers, moved)

@@ -7,7 +7,7 @@ import sys
 import click
 
 from . import __version__
-from .schemas.problems import InputError
+from .schemas.problems import InputError, Place, Problem
 
 COMMANDS = ("add", "check", "diff", "predict", "export", "init", "stage")
 
@@ -30,8 +30,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            cause = error.strerror or error
-            click.echo(f"error: {error.filename or 'a file'}: {cause}; fix that and run again", err=True)
+            message = f"{error.strerror or error}; fix that and run again"
+            click.echo(Problem(Place(error.filename and str(error.filename)), message), err=True)
             ctx.exit(1)
 
 

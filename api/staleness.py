@@ -18,7 +18,7 @@ def _dvc(project: Project) -> Iterator[Any]:
         with contextlib.chdir(project.root), Repo(".", rev=project.commit) as repository:
             yield repository
     except DvcException as error:
-        fix = "If dvc.lock is damaged or in conflict, delete it and run `dvc repro`"
+        fix = "If dvc.lock or .dvc/tmp/rwlock is damaged, delete it and run `dvc repro`"
         raise InputError(f"DVC cannot tell whether the results are current: {error}. {fix}") from error
 
 

@@ -15,6 +15,8 @@ from conftest import ROOT, copy_repository
 
 STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text("utf-8"))["stages"]
 SPIED = {"PYTHONPATH": str(Path(__file__).parent / "spy")}
+# Git's upkeep would go on in the background, and change a repository while it is copied.
+os.environ |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "maintenance.auto", "GIT_CONFIG_VALUE_0": "false"}
 
 SOURCE = """\
 format: 1

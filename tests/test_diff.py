@@ -55,7 +55,7 @@ class TestCommand:
     def test_nothing_changed(self, current, diff):
         text = diff()
         assert "0 added, 0 removed, 0 changed." in text
-        assert section(text, "Laws").strip() == section(text, "Scores").strip() == "No change."
+        assert text.count("No change.") == 3
         assert tables(text) == []
 
     def test_added_records_come_farthest_from_the_law_first(self, with_source, diff):
@@ -81,7 +81,7 @@ class TestCommand:
         rows = [row for table in tables(section(text, "Laws")) for row in table]
         (alpha,) = (row for row in rows if (row["Law"], row["Figure"]) == ("taylor", "alpha"))
         assert [float(alpha["Before"]), float(alpha["After"])] == pytest.approx([old["alpha"], new["alpha"]], rel=1e-3)
-        rows = [row for table in tables(section(text, "Scores")) for row in table]
+        rows = [row for table in tables(section(text, "Scores of the other models")) for row in table]
         (tree,) = (row for row in rows if (row["Model"], row["Scheme"]) == ("tree", "sim_to_exp"))
         before, after = map(int, tree["Test rows"].split(" → "))
         assert after == before + 3

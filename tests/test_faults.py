@@ -19,11 +19,11 @@ def test_a_broken_run_changes_nothing_and_the_next_recovers(built, contributed, 
     root, results = copy_of(contributed, tmp_path), files_in(built, outputs(stage))
     for name in [*results, "dvc.lock"]:
         shutil.copyfile(built / name, root / name)
-    watched = ["datasets", "dvc.lock", *outputs()]
+    watched = ["datasets", "dvc.lock", "results/figures", *outputs()]
     before = contents(root, watched)
     repro = ["dvc", "repro", "--single-item", stage]
 
-    # At the last result, when the others are written already. The families of models all write in one way.
+    # Once others of its files are written already. The families of models all write in one way.
     faults = [f"kill:{len(results)}"]
     faults += [] if stage.startswith("train") and stage != "train_scaling" else [f"full:{len(results)}"]
     faults += ["full:0"] if stage == "validate" else []  # meets the Data Docs, which a library writes

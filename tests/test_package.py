@@ -83,6 +83,8 @@ def test_init_gives_the_whole_job_with_no_environment_activated(built, installed
     about = ["--key", "made-up", "--citation", "A. Author", "--method", "experiment", "--material", "Cu"]
     about += ["--specimen", "single crystal", "--axis", "[123]", "--axial-strain-rate", "1e-4 1/s"]
     there(program, "add", tmp_path / "table.csv", "--yes", *about)
+    folder = root / "datasets/literature/made-up"
+    assert (folder / re.search(r"\$schema=(.*)", (folder / "source.yaml").read_text("utf-8"))[1]).is_file()
     assert "0 errors" in there(program, "check").stdout
     assert "3 added, 0 removed, 0 changed." in there(program, "diff").stdout
     there(program, "export")
@@ -108,12 +110,11 @@ def test_links_in_a_new_repository_lead_somewhere(installed, tmp_path):
     run(tmp_path, installed / "wheel/bin/flowstress", "init", ".")
     links = [
         page.parent / target
-        for page in [tmp_path / "CONTRIBUTING.md", *tmp_path.glob("docs/*.md"), *tmp_path.rglob("source.yaml")]
-        for target in re.findall(r"(?:\]\(|\$schema=)([\w./-]+)[)#\n]", page.read_text("utf-8"))
+        for page in [tmp_path / "CONTRIBUTING.md", *tmp_path.glob("docs/*.md")]
+        for target in re.findall(r"\]\(([\w./-]+)[)#]", page.read_text("utf-8"))
     ]
     assert links
     assert [str(link.relative_to(tmp_path)) for link in links if not link.exists()] == []
-    assert "properties" in json.loads((tmp_path / "schemas/source.schema.json").read_text("utf-8"))
 
 
 def test_init_leaves_a_folder_that_is_in_use_alone(cli, tmp_path):

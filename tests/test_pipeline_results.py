@@ -25,12 +25,14 @@ def flat(data, path=""):
 @pytest.mark.parametrize("name", [name for name in outputs() if name.endswith(".json")])
 def test_figures(built, name):
     committed, recomputed = (flat(json.loads((root / name).read_text("utf-8"))) for root in (ROOT, built))
+    tolerance = CLOSE
     if "perceptron" in name:
-        for ending, tolerance in ((("/n_train", "/n_test"), CLOSE), ("/test_rms_ln", WIDE)):
-            old, new = ({key: one[key] for key in one if key.endswith(ending)} for one in (committed, recomputed))
-            assert old and new == pytest.approx(old, **tolerance)
-    else:
-        assert recomputed == pytest.approx(committed, **CLOSE)
+        tolerance, kept = WIDE, ("/n_train", "/n_test", "/test_rms_ln")
+        committed, recomputed = (
+            {key: one[key] for key in one if key.endswith(kept)} for one in (committed, recomputed)
+        )
+    expected = {key: pytest.approx(one, **tolerance) if type(one) is float else one for key, one in committed.items()}
+    assert expected and recomputed == expected
 
 
 @pytest.mark.parametrize("name", [name for name in outputs() if name.endswith(".csv")])

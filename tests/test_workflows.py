@@ -131,7 +131,7 @@ def test_ci_lets_results_be_stale_only_if_nothing_but_data_changed(current):
 @pytest.mark.slow
 def test_refresh_resolves_the_merge_of_two_data_branches(contributed, tmp_path):
     root, refresh = copy_of(contributed, tmp_path), ["bash", ".ci/refresh"]
-    assert f"\nrefresh: setup\n\t{' '.join(refresh)}\n" in (root / "Makefile").read_text()
+    assert f"\nrefresh: mend\n\t{' '.join(refresh)}\n" in (root / "Makefile").read_text()
     for branch in ("contribution", "main"):
         run(root, "git", "switch", branch)
         (root / "results/scores/retired.json").write_text(branch)
