@@ -57,7 +57,7 @@ def strain(results: Results) -> Figure | None:
     for name, measured in (("simulations", False), ("experiments", True)):
         own = shown[(shown["method"] == "experiment") == measured]
         found = results.diagnostics["strain_density_correlation"][name]
-        r = f"r = {decimals(found['r'])}" if "r" in found else "no measurable correlation"
+        r = f"r = {decimals(found['r'])}" if "r" in found else "r cannot be measured"
         drawn = points(own, log10(own, features[0]), log10(own, features[1]), by_metal(own, results.metals))
         title = f"{name.capitalize()} ({found['n']:,}): {r}"
         panels += [panel(title, x, y, LARGE._replace(height=280), points=drawn)] if drawn else []
