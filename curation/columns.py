@@ -1,6 +1,5 @@
 """Matches each table's headers to fields, and parses the cells into `Entries`."""
 
-import functools
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -8,14 +7,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..schemas.fields import ERROR_SUFFIX, FIELDS, Field
+from ..schemas.limits import MEGABYTE, TABLE_BYTES
 from ..schemas.problems import InputError, Place, Problem, quoted
 from .entries import Block, Entries, Origin
 from .headers import IGNORE, split_header
-from .numbers import decimal_marks, unit_in
+from .numbers import decimal_marks
 from .orientation import format_axis, parse_axis
-from .quantities import Quantities, read_quantities
+from .quantities import read_quantities
 from .source import Source, not_a_field
 from .spelling import BLANKS, INVISIBLE, nearest, read_choice, read_doi
+from .uncertainties import read_uncertainties
 from .units import conversion
 from .yaml_file import given_twice
 
@@ -76,6 +77,10 @@ def _read_texts(entries: Entries, block: Block, field: Field) -> None:
     origin = block.origins[field.name]
     blanks = {blank for blank in BLANKS if not blank.isalpha()} if field.name in _NAMES else BLANKS
     cells = origin.cells
+    if origin.is_shared and len(cells[0]) * len(block.table.lines) > TABLE_BYTES:
+        message = f"written into each record, this is over the limit of {TABLE_BYTES // MEGABYTE} MB; shorten it"
+        entries.add(Problem(origin.place, message), block.rows)
+        return
     if not (joined := "".join(cells)).isascii() or _CONTROL.search(joined):
         cells = [INVISIBLE.sub("", unicodedata.normalize("NFC", cell)) for cell in cells]
         cells = [" ".join(_CONTROL.sub(" ", cell).split()) for cell in cells]
@@ -102,36 +107,6 @@ def _report(entries: Entries, block: Block, field: Field, faults: dict[int, str]
         entries.add(Problem(entries.place(row, field.name), message), block.rows if origin.is_shared else row)
 
 
-def _read_uncertainties(entries: Entries, block: Block, field: Field, marks: frozenset[str]) -> Quantities:
-    """A column of uncertainties. One with no unit has its value's; one in % is a share of the value."""
-    origin, name = block.origins[field.name], field.name.removesuffix(ERROR_SUFFIX)
-    size = block.rows.stop - block.rows.start
-    column = Quantities(np.full(size, np.nan), np.full(size, np.nan))
-    printed_unit = functools.cache(unit_in)
-    groups: dict[tuple[str, bool], list[int]] = {}
-    cells = [re.sub(r"^(±|\+/?-) *", "", cell) for cell in (list(origin.cells) * size)[:size]]
-    for index, cell in enumerate(cells):
-        row, unit = block.rows.start + index, origin.unit
-        if cell in BLANKS or (origin.is_shared and not entries.given[name][row]):
-            continue
-        relative = "%" in unit + cell[-1:] and "/" not in unit and not FIELDS[name].is_strain
-        if not entries.given[name][row]:
-            column.faults[index] = f"there is no `{name}` for this to be the uncertainty of; give one, or remove this"
-        elif not np.isnan(entries.numbers[field.name][row]):
-            column.faults[index] = f"{entries.place(row, name)} has an uncertainty already; keep one"
-        elif not np.isnan(entries.numbers[name][row]):
-            if not unit and not printed_unit(cell):
-                value, unit = entries.printed(row, name)
-                unit = unit or printed_unit(value)
-            groups.setdefault((unit, relative), []).append(index)
-    for (unit, relative), indices in groups.items():
-        of = Field(field.name, "", "") if relative else field
-        part = read_quantities([cells[index] for index in indices], of, unit, marks)
-        column.values[indices] = part.values * (entries.numbers[name][block.rows][indices] if relative else 1)
-        column.faults |= {indices[index]: message for index, message in part.faults.items()}
-    return column
-
-
 def _read_numbers(entries: Entries, block: Block, field: Field, marks: frozenset[str]) -> None:
     origin, rows = block.origins[field.name], block.rows
     try:
@@ -146,7 +121,7 @@ def _read_numbers(entries: Entries, block: Block, field: Field, marks: frozenset
     elif len(marks) > 1:  # the table uses both, but this column may keep to one
         marks = decimal_marks(origin.cells, doubt_points=True)
     if field.name.endswith(ERROR_SUFFIX):
-        column = _read_uncertainties(entries, block, field, marks)
+        column = read_uncertainties(entries, block, field, marks)
         np.copyto(entries.numbers[field.name][rows], column.values, where=~np.isnan(column.values))
     else:
         column = read_quantities(origin.cells, field, origin.unit, marks)

@@ -39,6 +39,9 @@ def assign_ids(entries: Entries) -> None:
             np.copyto(
                 texts["label"][block.rows], np.array(_hashes(entries, block), object), where=~labelled[block.rows]
             )
+        if "label" in block.origins and "# " in "\n".join(cells := block.origins["label"].cells):
+            commented = [block.rows.start + index for index, cell in enumerate(cells) if cell.startswith("# ")]
+            entries.report(commented, "label", "this row looks commented out; remove it, or the `# `")
         for name in ("label", "condition", "material", "note"):
             # A sum or mean stands in the last rows, and would pass for a measurement.
             for row in range(max(block.rows.start + 1, block.rows.stop - 4), block.rows.stop):

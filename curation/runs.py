@@ -40,6 +40,7 @@ def read_curves(entries: Entries) -> None:
     for name in _MEASURED:
         message = "the curve gives this value; remove it (the applied rate is `imposed_strain_rate`)"
         entries.report(runs & given[name], name, message)
+        given[name] &= ~runs
     for name in ("shear_modulus", "burgers_vector", "drag_coefficient"):
         message = f"no `{name}` is given, so the handbook's is used; give the value that the run was made with"
         entries.report(runs & (method == "ddd") & ~given[name], name, message, "warning")

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import itertools
 import re
 import warnings
 import zipfile
@@ -74,6 +75,9 @@ def _read_sheet(sheet: Any, place: Place, read: Counter[str]) -> Grid:
         rows.append(texts)
         refuse_too_many(read["rows"], len(texts), read["cells"], place)
     _fill_merged(rows, xml, place)
+    read["characters"] += sum(map(len, itertools.chain.from_iterable(rows)))  # a workbook stores like texts once
+    if read["characters"] > limits.TABLE_BYTES:
+        raise InputError(f"the text is over the limit of {limits.TABLE_BYTES // limits.MEGABYTE} MB; split it", place)
     return Grid(place, rows, range(1, len(rows) + 1), ragged=True)
 
 

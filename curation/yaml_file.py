@@ -24,6 +24,8 @@ class Item:
     def text(self) -> str:
         """A single value. A list of plain values is given back in its brackets, as `axis: [1, 1, 0]` needs."""
         if isinstance(self.node, yaml.ScalarNode):
+            if self.node.style == ">" and not self.node.value:  # as `>5` is to YAML
+                raise InputError("nothing follows `>` as text; for a bound, give a value or none", self.place)
             is_null = not self.node.style and self.node.value in ("~", "null", "Null", "NULL")
             return "" if is_null else self.node.value.strip()
         if isinstance(self.node, yaml.SequenceNode):
@@ -44,6 +46,8 @@ class Item:
             return {}
         if not isinstance(self.node, yaml.MappingNode):
             raise InputError("lines of `key: value` belong here, with a space after the colon", self.place)
+        if len(self.node.value) > limits.TABLE_COLUMNS:
+            raise InputError(f"over the limit of {limits.TABLE_COLUMNS} keys; remove those not needed", self.place)
         items: dict[str, Item] = {}
         for key_node, node in self.node.value:
             key = Item(key_node, self.place).text()

@@ -1,6 +1,7 @@
 """The Great Expectations suites: what the collection must meet as a whole. Rules on one record are pandera's."""
 
 import os
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -110,9 +111,8 @@ def _finding(result: Any, table: pd.DataFrame) -> str:
     found = result.result
     if "unexpected_index_list" in found:
         column = result.expectation_config.kwargs["column"]
-        return ", ".join(
-            f"{table.index[row]} ({table[column].iloc[row]:.3g})" for row in found["unexpected_index_list"]
-        )
+        outside = [f"{table.index[row]} ({table[column].iloc[row]:.3g})" for row in found["unexpected_index_list"]]
+        return ", ".join(outside) or f"{table[column].max():.3g} at most"
     value = found.get("observed_value")
     return "nothing" if value is None or value != value else f"{value:.3g}"
 
@@ -128,7 +128,7 @@ def check_collection(records: pd.DataFrame, alpha: float, limits: Limits, docs: 
     }
     context = _context(docs)
     source = context.data_sources.add_pandas("records")
-    verdicts = []
+    verdicts, findings = [], defaultdict(list)
     for title, (table, expectations) in suites.items():
         if table.empty and title != "coverage":
             continue  # an expectation on no rows would pass, and be reported as if it had checked something
@@ -143,9 +143,10 @@ def check_collection(records: pd.DataFrame, alpha: float, limits: Limits, docs: 
         for result in run.results:
             expectation = expectations[name := result.expectation_config.meta["name"]]
             finding = f"{expectation.description} Found: {_finding(result, table)}"
+            findings[title].append((bool(result.success), finding))
             verdicts.append(
                 Verdict(name, bool(result.success), expectation.severity != FailureSeverity.WARNING, finding)
             )
     context.build_data_docs()
-    make_offline(docs)
+    make_offline(docs, findings)
     return sorted(verdicts, key=lambda verdict: verdict.name)

@@ -105,9 +105,12 @@ def test_validate_refuses_an_edited_record(stages, tmp_path, cli, old, new):
 
 
 def test_the_data_docs_link_every_suite_and_load_nothing(stages, tmp_path):
-    stages(rows(off=lambda n: 9.81))
+    write_source(tmp_path / "datasets/literature/<b>", rows(off=lambda n: 9.81), shear_strain_rate=None)
+    stages(rows())
     docs = tmp_path / "results/data_docs"
-    links = re.findall(r'href="([^"]+)"', (docs / "index.html").read_text("utf-8"))
+    index = (docs / "index.html").read_text("utf-8")
+    assert re.findall(r'class="text-danger">.*?Found: (.*?)</p>', index) == ["&lt;b&gt; (9.81)"]
+    links = re.findall(r'href="([^"]+)"', index)
     assert len(links) == 4
     pages = "".join((docs / link).read_text("utf-8") for link in links)
     assert "There are at least 10 core records" in pages

@@ -226,6 +226,11 @@ def test_columns_may_not_contradict_a_curves_unit(tmp_path):
     assert_told(check_folder(simulation(tmp_path, stress="pxx [bar]")), ("run.dat", 1, "pxx [bar]"), "another unit")
 
 
+def test_a_value_that_the_curve_gives_is_refused_once(tmp_path):
+    result = check_folder(simulation(tmp_path, shear_strain_rate="1e3 1/s"))
+    assert_told(result, ("source.yaml", 5, "shear_strain_rate"), "`imposed_strain_rate`")
+
+
 def test_molecular_dynamics_must_give_youngs_modulus(tmp_path):
     assert_told(check_folder(simulation(tmp_path, method="md")), ("table.csv", 1, "youngs_modulus"), "2μ(1+ν)")
 

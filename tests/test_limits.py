@@ -45,6 +45,7 @@ def laughs():
         pytest.param(laughs(), f"{limits.YAML_ALIASES} aliases", id="aliases"),
         pytest.param("note: " + "[" * 20 + "]" * 20, f"{limits.YAML_DEPTH} levels", id="nesting"),
         pytest.param("note: " + "[" * 200_000, f"{limits.YAML_DEPTH} levels", id="endless nesting"),
+        pytest.param("".join(f"k{n}: 1\n" for n in range(50_000)), f"{limits.TABLE_COLUMNS} keys", id="keys"),
         pytest.param("note: " + "a" * limits.YAML_BYTES, "1 MB", id="size"),
         pytest.param("temperature: " + "1" * 500_000, f"{limits.QUANTITY_CHARACTERS} characters", id="number"),
     ],
@@ -61,10 +62,24 @@ def test_a_description_past_a_limit(tmp_path, more, limit):
         pytest.param(TABLE_HEADER, "," * 399 + "\n", limits.TABLE_CELLS // 399 + 1, "cells", id="cells"),
         pytest.param(TABLE_HEADER, "5" + "." * 100_000 + ",1e12\n", 100, "characters", id="number"),
     ],
-    ids=lambda value: "",
 )
 def test_a_table_past_a_limit(tmp_path, header, row, count, limit):
     assert_refused(write_source(tmp_path, header + row * count), limit)
+
+
+def test_a_long_text_that_holds_for_many_rows(tmp_path):
+    rows = [[f"r{n}", 5, 1e12] for n in range(5000)]
+    table = "".join(",".join(map(str, row)) + "\n" for row in [HEADER, *rows])
+    assert_refused(write_source(tmp_path / "described", table, note="a" * 900_000), "100 MB")
+    book = book_of(Data=[[*HEADER, "note"], [*rows[0], "a" * 30_000], *rows[1:]])
+    book["Data"].merge_cells("D2:D5001")
+    assert_refused(write_source(tmp_path / "merged", book), "100 MB")
+
+
+def test_a_long_column_of_uncertainties_needs_little_memory(tmp_path):
+    rows = "".join(f"r{n},5,1e12,0.{n}\n" for n in range(50_000))
+    write_source(tmp_path, f"label,{STRESS},{DENSITY},resolved_stress_error\n{rows}", condition="one test")
+    assert capped_check(tmp_path).stdout.startswith("50,000 good records")
 
 
 def test_a_huge_file_is_not_opened(tmp_path):

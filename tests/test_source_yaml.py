@@ -24,6 +24,7 @@ def test_a_key_may_carry_the_unit_and_any_case(tmp_path):
         ("temperature: 295", 7, "temperature", ["unit is missing"]),
         ("temperature: 1:30", 7, "temperature", ["not a number"]),
         ("temperature: [77 K, 295 K]", 7, "temperature", ["not a number"]),
+        ("grain_size: >5", 7, "grain_size", ["a bound"]),
         ("grain_size: 1,500 µm", 7, "grain_size", ["could be"]),
         ("note: {a: b}", 7, "note", ["put it in quotes"]),
         ("note: Title: subtitle", 7, None, ["not YAML", "quotes"]),

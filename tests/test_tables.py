@@ -61,6 +61,7 @@ def test_other_encodings_are_refused(tmp_path, encoding, line):
         ('C,6,1e12,"open', None, "close its quote"),
         ('C,6,1e12,"\nD,7,1e12,"', "note", "ditto"),
         ('",6,1e12,x\n",7,1e12,y', "label", "ditto"),
+        ("# C,6,1e12,", "label", "commented out"),
         ("Mean,6.875,2.5e12,", "label", "a summary"),
         ("A,6,1e12,", "label", "is taken by"),
     ],
