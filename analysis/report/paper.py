@@ -1,5 +1,6 @@
 """The paper's own numbers. They come from its data base, which is not ours, and are always shown as the paper's."""
 
+AUTHORS = "Hiemer, Fan and Zaiser"
 TITLE = "Relating plasticity to dislocation properties by data analysis: scaling vs. machine learning approaches"
 SIMULATIONS, EXPERIMENTS = 200, 120  # "about", in its section 2
 
