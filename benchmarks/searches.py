@@ -38,7 +38,7 @@ def _kernel_ridge_rows(size: int, seed: int, alphas: Array, gammas: Array, searc
     )
     peers = [("GridSearchCV", plain, len(alphas) * len(gammas), 100), ("himalaya", himalaya, 100 * len(gammas), 2)]
     for title, search in searches.items():
-        [ours] = medians([lambda search=search: search.fit(X, y, folds)], rounds=3 if size < 1000 else 1)  # type: ignore[misc]
+        [ours] = medians([lambda search=search: search.fit(X, y, folds)], rounds=3 if size < 1000 else 1)
         for name, seconds, settings, target in peers:
             label = name if settings == GRID.size**2 else f"{name}, scaled up from {settings:,} settings"
             yield comparison(f"{size:,} rows, {title}", ours, label, seconds * GRID.size**2 / settings, faster=target)
