@@ -59,6 +59,7 @@ stages:
       - api/writing.py
       - analysis/training.py
       - curation/repeats.py
+      - curation/spelling.py
       - schemas/data_docs.py
       - schemas/expectations.py
       - schemas/fields.py

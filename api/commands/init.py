@@ -12,7 +12,8 @@ from ..schemas.problems import InputError, Place
 from ..writing import write_whole
 
 _COPIED = (
-    *("datasets/**/*", "docs/**/*", "CONTRIBUTING.md", "schemas/source.schema.json"),
+    *("datasets/**/*", "docs/**/*", "schemas/source.schema.json"),
+    *("README.md", "CONTRIBUTING.md", "LICENSE", "CITATION.cff"),
     *(".gitignore", ".gitattributes", ".dvcignore", ".dvc/config", ".dvc/.gitignore"),
 )
 
