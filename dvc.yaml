@@ -33,6 +33,7 @@ stages:
       - curation/source.py
       - curation/spelling.py
       - curation/tables.py
+      - curation/uncertainties.py
       - curation/units.py
       - curation/workbook.py
       - curation/yaml_file.py

@@ -38,7 +38,7 @@ jobs:
           git switch --quiet --create base HEAD^1
           if ! python -m flowstress.staleness && dvc repro; then
             git add dvc.lock results
-            git -c user.name=review -c user.email=review@example.org commit --quiet --message "Refresh the results"
+            git -c user.name=review -c user.email=review@example.org commit --quiet --allow-empty --message Refresh
           fi
           git switch --quiet --discard-changes --detach "$GITHUB_SHA"
 
