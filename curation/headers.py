@@ -1,5 +1,6 @@
 """Column headers: a name with perhaps a unit, and the field that it stands for."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -28,6 +29,7 @@ class Header(NamedTuple):
     unit: str
 
 
+@functools.lru_cache(4096)
 def split_header(text: str) -> Header:
     """`Flow stress [MPa]`, `Flow stress (MPa)`, `Flow stress, MPa` or `Flow stress / MPa`."""
     text = " ".join(text.split())
@@ -38,6 +40,7 @@ def split_header(text: str) -> Header:
     return Header(text, "")
 
 
+@functools.lru_cache(4096)
 def _key(text: str) -> str:
     """A mapped header's identity. Signs and case count where little else does: `± τ` is not `τ`, nor `M` `m`."""
     text = " ".join(text.split())

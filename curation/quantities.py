@@ -14,7 +14,7 @@ from .numbers import Printed, parse_number
 from .spelling import is_blank, squeezed
 from .units import Conversion, conversion
 
-_PLAIN = r"[+-]?+[0-9]{1,20}+(?:\.[0-9]{1,20}+)?+(?:[eE][+-]?+[0-9]{1,2}+)?+"
+_PLAIN = r"[+-]?[0-9]{1,20}(?:\.[0-9]{1,20})?(?:[eE][+-]?[0-9]{1,2})?"
 _OTHER_LINE = re.compile(rf"\n(?!{_PLAIN}\n)[^\n]*(?=\n)")
 _TIMES_TEN = re.compile(r" ?× ?10\^")
 

@@ -26,8 +26,8 @@ def make_offline(docs: Path, findings: Mapping[str, Sequence[tuple[bool, str]]])
     # The results are plain HTML, but the index is a table that only those scripts would fill.
     index = f'<!DOCTYPE html><html>{_HEAD}<meta charset="utf-8"><title>Data Docs</title></head><h1>Data Docs</h1>'
     for suite, verdicts in findings.items():
-        page = next(docs.glob(f"validations/{suite}/**/*.html")).relative_to(docs).as_posix()
-        index += f'<h2><a href="{page}">{suite}</a></h2>'
+        link = next(docs.glob(f"validations/{suite}/**/*.html")).relative_to(docs).as_posix()
+        index += f'<h2><a href="{link}">{suite}</a></h2>'
         for met, text in verdicts:
             index += f'<p><span class="text-{"success" if met else "danger"}"></span> {html.escape(text)}</p>'
     (docs / "index.html").write_text(index, "utf-8")
