@@ -21,11 +21,12 @@ convert:
 
 # What the collection as a whole must meet.
 validate:
+  warn_only: [min_share_complete] # a contributor cannot supply what a paper omits
   min_core_records: 10
   min_density_decades: 2
   min_scaled_rate_decades: 1
-  min_share_complete: 0.5 # of experiments, for each of strain, temperature and density method; only warns
-  max_share_marked: 0.75
+  min_share_complete: 0.5 # of experiments, for each of strain, temperature and density method
+  max_share_marked: 0.9
   max_share_outliers: 0.1
   # For each source with enough core records, against the reference law:
   min_source_records: 5

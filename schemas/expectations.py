@@ -1,6 +1,8 @@
 """The Great Expectations suites: what the collection must meet as a whole. Rules on one record are pandera's."""
 
+import logging
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +24,16 @@ from great_expectations.expectations.metadata_types import FailureSeverity
 
 Limits = Mapping[str, Any]  # `validate` in params.yaml
 Suite = tuple[pd.DataFrame, dict[str, Any]]  # a table, and its expectations by name
-_WARN_ONLY = ("min_share_complete",)  # its fields are optional, and a contributor cannot supply what a paper omits
+
+
+def _raise_failed_write(_: logging.LogRecord) -> bool:
+    """On a full disk Great Expectations logs a traceback for each page, and goes on without it."""
+    if isinstance(error := sys.exception(), OSError):
+        raise error
+    return True
+
+
+logging.getLogger("great_expectations.render.renderer.site_builder").addFilter(_raise_failed_write)
 
 
 @dataclass(frozen=True)
@@ -134,7 +145,7 @@ def check_collection(records: pd.DataFrame, alpha: float, limits: Limits, docs: 
             continue  # an expectation on no rows would pass, and be reported as if it had checked something
         for name, expectation in expectations.items():
             expectation.meta = {"name": name}
-            if name.partition(".")[0] in limits.get("warn_only", _WARN_ONLY):
+            if name.partition(".")[0] in limits["warn_only"]:
                 expectation.severity = FailureSeverity.WARNING
         suite = context.suites.add(gx.ExpectationSuite(title, expectations=list(expectations.values())))
         batch = source.add_dataframe_asset(title).add_batch_definition_whole_dataframe(title)

@@ -81,8 +81,7 @@ def test_completeness_warns_unless_it_is_made_to_fail(stages, tmp_path):
     assert stages(rows(), **lacking).exit_code == 0
     assert json.loads(*results(tmp_path, "validation.json"))["n_warnings"] == 3
     params = tmp_path / "params.yaml"
-    text = re.sub(r"  warn_only:.*\n", "", params.read_text("utf-8"))
-    params.write_text(text.replace("\nvalidate:\n", "\nvalidate:\n  warn_only: []\n"), "utf-8")
+    params.write_text(re.sub("warn_only:.*", "warn_only: []", params.read_text("utf-8")), "utf-8")
     result = stages(rows(), **lacking)
     assert (result.exit_code, result.stderr.count("min_share_complete': error")) == (1, 3)
 

@@ -1,6 +1,4 @@
 import importlib
-import logging
-import sys
 
 import click
 
@@ -10,13 +8,6 @@ from ..schemas.problems import InputError, Place
 from ..writing import written_together
 
 STAGES = ("convert", "validate", "fit_laws", "diagnose", "train", "report")
-
-
-def _raise_failed_write(_: logging.LogRecord) -> bool:
-    """On a full disk Great Expectations logs a traceback for each page, and goes on without it."""
-    if isinstance(error := sys.exception(), OSError):
-        raise error
-    return True
 
 
 @click.command()
@@ -37,6 +28,5 @@ def command(name: str, family: str | None) -> None:
     if (recorded := project.params.get("version", __version__)) != __version__:
         message = f"the results are those of flowstress {recorded}; write `version: {__version__}` to redo them"
         raise InputError(message, Place("params.yaml", column="version"))
-    logging.getLogger("great_expectations.render.renderer.site_builder").addFilter(_raise_failed_write)
     with written_together():
         importlib.import_module(f"..stages.{name}", __package__).run(project, *filter(None, [family]))
