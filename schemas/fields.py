@@ -130,6 +130,9 @@ RESOLVED_FROM = {
     "shear_plastic_strain": ("axial_plastic_strain", -1),
 }
 
+#: The fields that each give m.
+ORIENTATION = ("axis", "schmid_factor", "taylor_factor")
+
 #: What options and arguments call the main quantities.
 SHORT_NAMES = {
     "stress": "resolved_stress",
