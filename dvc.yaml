@@ -43,6 +43,7 @@ stages:
       - schemas/problems.py
       - schemas/record_file.py
       - schemas/record_schema.py
+      - schemas/settings.py
     params:
       - convert
     outs:
@@ -68,6 +69,7 @@ stages:
       - schemas/problems.py
       - schemas/record_file.py
       - schemas/record_schema.py
+      - schemas/settings.py
     params:
       - convert.reference.alpha
       - convert.repeats
@@ -93,6 +95,7 @@ stages:
       - schemas/fields.py
       - schemas/invariants.py
       - schemas/record_file.py
+      - schemas/settings.py
     params:
       - scope
       - bootstrap
@@ -116,6 +119,7 @@ stages:
       - schemas/fields.py
       - schemas/invariants.py
       - schemas/record_file.py
+      - schemas/settings.py
     params:
       - scope
       - split.seed
@@ -150,6 +154,7 @@ stages:
       - schemas/fields.py
       - schemas/invariants.py
       - schemas/record_file.py
+      - schemas/settings.py
     params: [scope, split, bootstrap, evaluate]
     outs:
       - results/predictions/scaling.csv: *committed
@@ -178,6 +183,7 @@ stages:
       - schemas/fields.py
       - schemas/invariants.py
       - schemas/record_file.py
+      - schemas/settings.py
     params: [scope, split, bootstrap, evaluate, kernel_ridge]
     outs:
       - results/predictions/kernel_ridge.csv: *committed
@@ -206,6 +212,7 @@ stages:
       - schemas/fields.py
       - schemas/invariants.py
       - schemas/record_file.py
+      - schemas/settings.py
     params: [scope, split, bootstrap, evaluate, tree]
     outs:
       - results/predictions/tree.csv: *committed
@@ -235,6 +242,7 @@ stages:
       - schemas/fields.py
       - schemas/invariants.py
       - schemas/record_file.py
+      - schemas/settings.py
     params: [scope, split, bootstrap, evaluate, perceptron]
     outs:
       - results/predictions/perceptron.csv: *committed
@@ -267,6 +275,7 @@ stages:
       - schemas/fields.py
       - schemas/invariants.py
       - schemas/record_file.py
+      - schemas/settings.py
     params: [scope, split, bootstrap, evaluate, predictor]
     outs:
       - results/predictions/predictor.csv: *committed
@@ -332,6 +341,7 @@ stages:
       - schemas/invariants.py
       - schemas/limits.py
       - schemas/record_file.py
+      - schemas/settings.py
     params: [scope, bootstrap.level, evaluate.select_on, predictor.level, report]
     outs:
       - results/master_curve.svg: *committed

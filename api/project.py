@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .schemas.problems import InputError, Place, quoted
+from .schemas.settings import check_settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -109,10 +110,13 @@ class Project:
         from ruamel.yaml import YAML, YAMLError
 
         try:
-            return YAML(typ="safe").load(self._result("params.yaml"))
+            params = YAML(typ="safe").load(self._result("params.yaml"))
         except YAMLError as error:
             line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else None
             raise InputError("this is not valid YAML; undo the last edit", Place("params.yaml", line)) from error
+        if self.commit is None:  # an earlier revision's cannot be corrected, and may lack later settings
+            check_settings(params)
+        return params
 
     @functools.cached_property
     def materials(self) -> "Materials":

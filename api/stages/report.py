@@ -10,14 +10,10 @@ from ..analysis.report.rendering import draw
 from ..analysis.report.results import MODELS, Results
 from ..progress import progress
 from ..project import DIAGNOSTICS, LAWS_FILE, SOURCES, VALIDATION, Project
-from ..schemas.problems import InputError, Place
 from ..writing import write_whole
 
 
 def read_results(project: Project) -> Results:
-    most = project.params["report"]["plotted_records"]
-    if type(most) is not int or most < 1:
-        raise InputError("write a whole number, such as 3000", Place("params.yaml", column="report.plotted_records"))
     metals, laws = list(project.materials.constants), project.json(LAWS_FILE)
     return Results(
         records=catalogue(project.table(), metals, laws),

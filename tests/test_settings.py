@@ -1,0 +1,36 @@
+import re
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("quasi_static_rate: 1e-3 1/s", "convert.quasi_static_rate"),
+        ("yield_strain: 0.2%", "convert.yield_strain"),
+        ("taylor_factor: 0.327", "convert.taylor_factor"),
+        ("stand_in_drag: -1", "convert.stand_in_drag"),
+        ("alpha: 0,35", "convert.reference.alpha"),
+        ("min_core_records: ten", "validate.min_core_records"),
+        ("warn_only: [min_core]", "validate.warn_only"),
+        ("scope: everything", "scope"),
+        ("level: 90", "bootstrap.level"),
+        ("resamples:", "bootstrap.resamples"),
+        ("test_share: 20", "split.test_share"),
+        ("inner_folds: 1", "split.inner_folds"),
+        ("fast_from: .nan", "split.fast_from"),
+        ("select_on: test", "evaluate.select_on"),
+        ("grid_from: 0", "kernel_ridge.grid_from"),
+        ("grid: 4", "tree.grid"),
+        ("grid: [1, 2]", "tree.grid"),
+        ("extrapolation: {width: 0.7, distance: 3}", "predictor.extrapolation.gap"),
+        ("extrapolation: {width: 0.7, distance: 3, gap: 10, gaps: 5}", "predictor.extrapolation.gaps"),
+        ("extrapolation: 3", "predictor.extrapolation"),
+    ],
+)
+def test_a_bad_setting_is_named_before_anything_runs(repository, cli, line, named):
+    params = repository / "params.yaml"
+    key = line.partition(":")[0]
+    params.write_text(re.sub(rf"\b{key}:.*", line, params.read_text("utf-8"), count=1), "utf-8")
+    result = cli("stage", "diagnose")
+    assert result.exit_code == 1 and f"params.yaml, column '{named}': error" in result.stderr
