@@ -87,7 +87,8 @@ predictor:
   level: 0.9
   # Outside the data the interval's half-width in ln τ gains up to `width`, half of that at `distance` in ln Γ̇ or
   # ln b√ρ. No data can fix these two: a factor of 2 spans the range of α that is found in practice.
-  extrapolation: {width: 0.7, distance: 3}
+  # A stretch of more than a factor of `gap` with no record in it is outside the data too.
+  extrapolation: {width: 0.7, distance: 3, gap: 10}
 
 report:
   plotted_records: 3000 # figures show a fixed sample past this; tables count every record

@@ -5,18 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from ..schemas.fields import ALWAYS_KNOWN
 from ..schemas.invariants import REGIMES, Array
 from .predictor import Predictor
 
 Rows = Mapping[str, Array]  # each column holds one value, or one for every row
-_INPUTS = (
-    "dislocation_density",
-    "shear_strain_rate",
-    "shear_modulus",
-    "burgers_vector",
-    "drag_coefficient",
-    "active_fraction",
-)
+_INPUTS = [name for name in ALWAYS_KNOWN if name != "resolved_stress"]
 _AXIAL = {"resolved_stress": "axial_stress", "low": "axial_low", "high": "axial_high"}
 
 

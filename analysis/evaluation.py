@@ -9,9 +9,8 @@ import pandas as pd
 from sklearn.base import clone
 
 from ..schemas.invariants import REGIMES, regime_index, scaled_rate, taylor_stress
-from ..schemas.problems import InputError, Place
 from .features import INVARIANT, INVARIANT_STRAIN, PAPER, PAPER_STRAIN, logged, standardiser
-from .models.search import Search
+from .models.search import Rows, Search
 from .parallel import side_by_side
 from .scores import bootstrapped_goodness, error_by, goodness
 from .splits import CORE_SCHEMES, Fold, Scheme, inner_folds, make_schemes
@@ -28,6 +27,10 @@ class Model:
     strain_feature: str | None = None  # added where the scheme has strain
     learns_scaled_stress: bool = True  # ln T, and not ln τ
     standardised: bool = False
+    learns_from_outliers: bool = True  # every model is tested on them
+
+    def learnt_rows(self, table: pd.DataFrame, rows: Rows) -> Rows:
+        return rows if self.learns_from_outliers else rows[table["outlier"].to_numpy()[rows] == 0]
 
     @classmethod
     def on_paper_features(cls, estimator: Any) -> "Model":
@@ -50,6 +53,7 @@ class _Outcome(NamedTuple):
 
 def _run_fold(model: Model, table: pd.DataFrame, scheme: Scheme, fold: Fold, folds: np.ndarray, peek: bool) -> _Outcome:
     """Train on one fold, and predict ln τ on both of its sides."""
+    fold = fold._replace(train=model.learnt_rows(table, fold.train))
     index, size = np.concatenate(fold), len(fold.train)
     rows = table.iloc[index]
     strain = [model.strain_feature] if scheme.uses_strain and model.strain_feature else []
@@ -109,8 +113,6 @@ def evaluate(
 ) -> Evaluation:
     """Score a model on a training table. Schemes with several folds are scored on their pooled predictions."""
     select_on = params["evaluate"]["select_on"]
-    if select_on not in ("cross_validation", "test_set"):
-        raise InputError("write `cross_validation` or `test_set`", Place("params.yaml", column="evaluate.select_on"))
     schemes = make_schemes(table, params["scope"], params["split"])
     folds = inner_folds(table, params["split"])
     numbers = table.select_dtypes("number")

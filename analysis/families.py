@@ -50,7 +50,8 @@ def build_family(family: str, params: Mapping[str, Any]) -> dict[str, "Model"]:
     elif family == "predictor":
         from .models.default import DefaultPredictor
 
-        models = [Model(DefaultPredictor(**params[family]), INVARIANT), _law("blend")]
+        # One record that is twenty times off, for a cause of its own, would move every answer given to users.
+        models = [Model(DefaultPredictor(**params[family]), INVARIANT, learns_from_outliers=False), _law("blend")]
     else:
         estimator = _learner(family)(**params[family])
         models = [Model.on_paper_features(estimator), Model.on_invariants(estimator)]

@@ -1,6 +1,7 @@
 """The fitted default predictor as plain data, and what follows from it. Needs numpy alone to predict."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,8 @@ import numpy as np
 
 from ..schemas.invariants import Array, Columns, inverse_spacing, regime_index, scaled_rate
 from .laws import blend, blend_terms
+
+Spans = Sequence[tuple[float, float]]
 
 #: The largest active fraction of any axis, that of [001].
 FULLEST_SLIP = 2 / 3
@@ -20,22 +23,33 @@ def scatter_factor(active_fraction: Array, exponent: float) -> Array:
     return np.maximum(FULLEST_SLIP / active_fraction, 1) ** exponent
 
 
+def occupied_spans(values: Array, gap: float) -> Spans:
+    """The least and greatest of each run of values in which no neighbours differ by more than the factor `gap`."""
+    ordered = np.sort(values)
+    runs = np.split(ordered, np.flatnonzero(ordered[1:] > gap * ordered[:-1]) + 1)
+    return [(float(run[0]), float(run[-1])) for run in runs]
+
+
+def _outside(logarithms: Array, spans: Spans) -> Array:
+    # The margin keeps the outermost records inside a span that was stored rounded.
+    ends = np.log(spans) + np.array([-1e-6, 1e-6])
+    return functools.reduce(np.minimum, (np.abs(logarithms - logarithms.clip(low, high)) for low, high in ends))
+
+
 @dataclass(frozen=True)
 class Predictor:
     parameters: Mapping[str, float]  # of the blend law
     half_width: float  # of the interval in ln τ, within the data, for [001]
     scatter_exponent: float
-    scaled_rate: tuple[float, float]  # the range of the data
-    inverse_spacing: tuple[float, float]
-    extrapolation: Mapping[str, float]  # `width` and `distance`, as in params.yaml
+    scaled_rate: Spans  # where the data lie
+    inverse_spacing: Spans
+    extrapolation: Mapping[str, float]  # as in params.yaml
     level: float
     n: int
 
     def distance(self, ln_rate: Array, ln_spacing: Array) -> Array:
         """How far outside the data a condition lies, in ln Γ̇ plus ln b√ρ."""
-        # The margin keeps the outermost records inside a range that was stored rounded.
-        rates, spacings = (np.log(span) + np.array([-1e-6, 1e-6]) for span in (self.scaled_rate, self.inverse_spacing))
-        return np.abs(ln_rate - ln_rate.clip(*rates)) + np.abs(ln_spacing - ln_spacing.clip(*spacings))
+        return _outside(ln_rate, self.scaled_rate) + _outside(ln_spacing, self.inverse_spacing)
 
     def ln_half_width(self, distance: Array, active_fraction: Array) -> Array:
         within = self.half_width * scatter_factor(active_fraction, self.scatter_exponent)

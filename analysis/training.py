@@ -5,7 +5,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..schemas.fields import ALWAYS_KNOWN
-from ..schemas.problems import InputError, Place
 
 
 def training_table(records: pd.DataFrame, repeated_pairs: NDArray[np.intp]) -> pd.DataFrame:
@@ -22,10 +21,9 @@ def training_table(records: pd.DataFrame, repeated_pairs: NDArray[np.intp]) -> p
     group = names[np.unique(component, return_index=True)[1][component][codes]]
 
     table = records[["id", "source", "method", "material", "scope", *ALWAYS_KNOWN, "shear_plastic_strain"]]
-    return table.assign(condition=condition, group=group)[counts].sort_values("id", ignore_index=True)
+    table = table.assign(outlier=records["outlier_reason"].notna().astype(int), condition=condition, group=group)
+    return table[counts].sort_values("id", ignore_index=True)
 
 
 def in_scope(table: pd.DataFrame, scope: str) -> NDArray[np.bool_]:
-    if scope not in ("core", "all"):
-        raise InputError("write `core` or `all`", Place("params.yaml", column="scope"))
     return (table["scope"] == "core").to_numpy() | (scope == "all")

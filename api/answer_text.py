@@ -36,9 +36,11 @@ def _lines(row: Mapping[str, Any], level: float) -> Iterator[tuple[str, str]]:
 
 
 def as_text(answer: pd.DataFrame, level: float) -> str:
-    """One answer as labelled lines, and several as CSV with SI units in the headers."""
-    if len(answer) == 1:
-        return "\n".join(f"{name:<23}{text}" for name, text in _lines(answer.iloc[0].to_dict(), level))
+    """One answer as labelled lines."""
+    return "\n".join(f"{name:<23}{text}" for name, text in _lines(answer.iloc[0].to_dict(), level))
+
+
+def as_csv(answer: pd.DataFrame) -> str:
     units = {"stress": "Pa", "low": "Pa", "high": "Pa", "density": "1/m^2", "strain_rate": "1/s"}
     headers = {name: f"{name} [{unit}]" for name in answer for ending, unit in units.items() if name.endswith(ending)}
     return answer.rename(columns=headers).to_csv(index=False, float_format="%.5g", lineterminator="\n").rstrip()
@@ -50,10 +52,13 @@ def caveats(answer: pd.DataFrame, rows: Mapping[str, Array], predictor: Predicto
         answer["scaled_rate"].to_numpy() >= REGIME_BOUNDS[0] if "scaled_rate" in answer else np.ones(len(answer), bool)
     )
     if "in_range" in answer and not answer["in_range"].all():
-        rates, spacings = predictor.scaled_rate, predictor.inverse_spacing
+        rates, spacings = (
+            ", ".join(f"{low:.3g} to {high:.3g}" for low, high in spans)
+            for spans in (predictor.scaled_rate, predictor.inverse_spacing)
+        )
         yield (
-            f"extrapolated: the data span Γ̇ = {rates[0]:.2g} to {rates[1]:.3g} and b√ρ = {spacings[0]:.1e} to "
-            f"{spacings[1]:.1e}. Outside them the interval is widened by judgement, not by measurement"
+            f"extrapolated: the data span Γ̇ = {rates} and b√ρ = {spacings}. Outside them the interval is widened by "
+            "judgement, not by measurement"
         )
     if "resolved_stress" in answer and (answer["resolved_stress"] > _IDEAL_STRENGTH * rows["shear_modulus"]).any():
         yield "a stress is above the ideal strength, about μ/10: so few dislocations cannot carry this rate"

@@ -34,7 +34,7 @@ def training_table(size=120, *, law=additive, noise=0.0, seed=0, method="ddd", s
             **{"shear_modulus": modulus, "burgers_vector": burgers, "drag_coefficient": drag},
             "active_fraction": fraction,
             "shear_plastic_strain": 10 ** random.uniform(-4, -1, size),
-            **{"condition": ids, "group": ids},
+            **{"outlier": 0, "condition": ids, "group": ids},
         }
     )
 

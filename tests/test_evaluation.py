@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score, root_mean_squared_error
 
+import flowstress
 from flowstress.analysis.diagnostics import diagnose
 from flowstress.analysis.evaluation import Model, evaluate
 from flowstress.analysis.families import FAMILIES, build_family
@@ -78,6 +81,28 @@ def test_the_predictor_leaves_its_prior_when_the_data_disagree():
     table = training_table(200, law=lambda rate, _: (1.5**2.5 + (3 * rate) ** 2.5) ** 0.4, noise=0.01)
     scores = evaluate(build_family("predictor", settings)["predictor"], table, settings).scores["random"]
     assert scores["test_rms_ln"] < 0.015
+
+
+def trained_predictor(repository, cli, table):
+    table.to_csv(repository / "results/training.csv", index=False)
+    assert cli("stage", "train", "predictor").exit_code == 0
+    return json.loads((repository / "results/predictor.json").read_text())
+
+
+def test_a_declared_outlier_is_scored_but_does_not_move_the_predictor(repository, cli):
+    table, odd = training_table(noise=0.1), experiments(1, law=lambda rate, _: 100 + rate).assign(outlier=1)
+    assert trained_predictor(repository, cli, table) == trained_predictor(repository, cli, joined(table, odd))
+    scores = json.loads((repository / "results/scores/predictor.json").read_text())
+    assert scores["leave_material_out"]["n_test"] == 121
+
+
+def test_a_wide_gap_between_records_is_out_of_range(repository, cli):
+    fast, slow = training_table(noise=0.1), experiments(40, law=lambda rate, _: 0.4 + 0 * rate)
+    slow["shear_strain_rate"] *= 1e-9  # Γ̇ from 1e-11 to 1e-7, and the rest from 1e-2 to 1e2
+    trained_predictor(repository, cli, joined(fast, slow))
+    answer = flowstress.predict("Cu", 1e12, 4e4 * np.array([1e-9, 1e-4, 1]))
+    assert answer["in_range"].tolist() == [True, False, True]
+    assert (answer["high"] / answer["low"]).argmax() == 1
 
 
 def test_pooled_coverage_weighs_each_held_out_record_alike():

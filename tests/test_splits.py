@@ -60,7 +60,7 @@ def test_leaving_out_tests_each_record_once_in_at_most_five_folds(column, source
 
 @pytest.mark.parametrize("name", SCHEMES)
 def test_repeats_never_stand_on_both_sides(name):
-    records = with_experiments(training_table(), 40).assign(duplicate_of=None)
+    records = with_experiments(training_table(), 40).assign(outlier_reason=None, duplicate_of=None)
     records["condition"] = (records.index // 6).astype(str)  # two rows of each source share one
     twins = np.array([[row, 120 + row] for row in range(0, 40, 4)] + [[50, 61], [61, 72]])
     table = from_records(records, twins)
@@ -73,7 +73,7 @@ def test_repeats_never_stand_on_both_sides(name):
 
 
 def test_a_declared_duplicate_is_left_out():
-    records = training_table(5).assign(duplicate_of=[None] * 4 + ["made-up-0/0"])
+    records = training_table(5).assign(outlier_reason=None, duplicate_of=[None] * 4 + ["made-up-0/0"])
     assert sorted(from_records(records, np.array([[0, 4]]))["id"]) == sorted(records["id"][:4])
 
 

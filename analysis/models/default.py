@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 from ...schemas.invariants import Array
 from ..laws import LAWS, blend
 from ..least_squares import fit_law
-from ..predictor import Predictor, scatter_factor
+from ..predictor import Predictor, occupied_spans, scatter_factor
 from .search import Rows, Search, Splits
 
 #: In order of preference: a later one must beat the choice so far by a standard error.
@@ -81,8 +81,8 @@ class DefaultPredictor(Search):
             parameters=self._fit_candidate(chosen, X[training], y[training]),
             half_width=float(sizes[min(math.ceil((len(sizes) + 1) * self.level), len(sizes)) - 1]),  # conformal rank
             scatter_exponent=exponent,
-            scaled_rate=(float(rates.min()), float(rates.max())),
-            inverse_spacing=(float(spacings.min()), float(spacings.max())),
+            scaled_rate=occupied_spans(rates, self.extrapolation["gap"]),
+            inverse_spacing=occupied_spans(spacings, self.extrapolation["gap"]),
             extrapolation=dict(self.extrapolation),
             level=self.level,
             n=len(training),

@@ -14,7 +14,8 @@ _INPUT_BLOCK = 8  # features are padded with zeros to a multiple of this, so tha
 class PerceptronSearch(Search):
     """Keras nets of each depth and activation, trained by Adam for `steps` batches at a falling learning rate.
 
-    The nets for the folds and those for the final fit train together. The chosen one is in `model_`.
+    The nets for the folds and those for the final fit train together. The chosen one is in `model_`, and each
+    architecture's mean squared errors are in `errors_` and `training_errors_`.
     """
 
     def __init__(

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ...schemas.invariants import Array
 from ..laws import LAWS
-from ..least_squares import fit_law, parameters_at_bound
+from ..least_squares import fit_law
 
 
 class ScalingLaw(RegressorMixin, BaseEstimator):
@@ -25,7 +25,6 @@ class ScalingLaw(RegressorMixin, BaseEstimator):
             self, X, y, dtype=np.float64, y_numeric=True, ensure_min_features=len(law.inputs)
         )
         self.parameters_ = fit_law(law, inputs[:, : len(law.inputs)], target)
-        self.at_bound_ = parameters_at_bound(law, self.parameters_)
         return self
 
     def predict(self, X: ArrayLike) -> Array:

@@ -15,7 +15,7 @@ from ..analysis.training import in_scope
 from ..progress import progress
 from ..project import PREDICTOR, TRAINING, Project
 from ..schemas.invariants import scaled_stress
-from ..schemas.problems import InputError
+from ..schemas.problems import InputError, Place
 from ..schemas.record_file import to_csv
 from ..writing import write_json, write_whole
 
@@ -28,7 +28,9 @@ def _plotted(predictions: pd.DataFrame, most: int) -> pd.DataFrame:
 
 
 def _write_predictor(project: Project, model: Model, table: pd.DataFrame) -> None:
-    table = table[in_scope(table, project.params["scope"])]
+    table = table.iloc[model.learnt_rows(table, np.flatnonzero(in_scope(table, project.params["scope"])))]
+    if len(table) < 2:
+        raise InputError("the predictor needs two records in scope; add some", Place("params.yaml", column="scope"))
     folds = inner_folds(table, project.params["split"])
     fitted = model.estimator.fit(logged(table, model.features), np.log(scaled_stress(table)), folds=folds)
     write_json(project.root / PREDICTOR, fitted.best_params_ | dataclasses.asdict(fitted.predictor_), digits=8)
