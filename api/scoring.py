@@ -8,6 +8,7 @@ import pandas as pd
 from .analysis.evaluation import Model, evaluate
 from .data import open_project
 from .project import TRAINING
+from .schemas.problems import InputError
 
 _COLUMNS = ["train_r2", "test_r2", "test_rms_ln", "test_rms_ln_low", "test_rms_ln_high", "n_train", "n_test", "skipped"]
 
@@ -26,7 +27,7 @@ def score(
     """
     views = {"paper": Model.on_paper_features, "invariant": Model.on_invariants}
     if features not in views:
-        raise ValueError(f"features must be 'paper' or 'invariant', not {features!r}")
+        raise InputError(f"features must be 'paper' or 'invariant', not {features!r}")
     project = open_project(revision, repository)
     # One thread, since a stranger's estimator may draw from a global random state.
     scores = evaluate(views[features](estimator), project.table(TRAINING), project.params, threads=1).scores

@@ -55,12 +55,15 @@ def read_conditions(
     complete(entries, materials, settings)
 
     rows = {name: numbers[name] for name in (*ALWAYS_KNOWN, "schmid_factor")}
-    caveats = {
+    is_polycrystal = (entries.texts["specimen"] == "polycrystal") | given["taylor_factor"]
+    flags = {
+        # How a stress or rate that names no frame is meant: as the row's rate is, if it has one.
+        "is_axial": given["orientation"] & ~given["shear_strain_rate"],
         "stand_in_drag": entries.marks["stand_in_drag"],
         "room_temperature_constants": entries.marks["room_temperature_constants"],
-        "beyond_scope": (entries.texts["specimen"] == "polycrystal") | given["taylor_factor"] | given["alloy_of"],
+        "beyond_scope": is_polycrystal | (given["material"] & ~given["pure_metal"]),
     }
-    return Conditions(rows | {name: np.asarray(mask, float) for name, mask in caveats.items()}, list(entries.problems))
+    return Conditions(rows | {name: np.asarray(mask, float) for name, mask in flags.items()}, list(entries.problems))
 
 
 def raise_first_error(problems: Sequence[Problem]) -> None:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pint
 import pytest
 from hypothesis import given
@@ -16,9 +17,9 @@ PREDICTOR = {
     "parameters": {"alpha": 0.4, "log_exponent": 0, "blend_exponent": 1, "drag_factor": 1},
     "half_width": 0.1,
     "scatter_exponent": 0,
-    "scaled_rate": [0.1, 100],
-    "inverse_spacing": [1e-6, 1e-2],
-    "extrapolation": {"width": 0.7, "distance": 3},
+    "scaled_rate": [[1e-12, 1e-11], [0.1, 100]],
+    "inverse_spacing": [[1e-6, 1e-2]],
+    "extrapolation": {"width": 0.7, "distance": 3, "gap": 10},
     "level": 0.9,
     "n": 100,
 }
@@ -90,6 +91,10 @@ def test_a_faulty_table_gives_its_place_and_no_answer(cli, tmp_path):
         (["--material", "Coper", "--density", "1e12 m^-2", "--rate", "1 1/s"], "Did you mean Cu?"),
         (["--material", "Cu", "--density", "1e12 m^-2", "--stress", "1 MPa", "--rate", "1 1/s"], "ask one thing"),
         (["--material", "Cu", "--density", "1e12 m^-2", "--axial-strain-rate", "1 1/s"], "`axis`"),
+        (["--material", "Cu", "--density", "1e12 m^-2", "--rate", "1 1/s", "--find", "weakest"], "ask one thing"),
+        (["--material", "Cu", "--stress", "2 MPa", "--rate", "1 1/s", "--density-kind", "surface_count"], "ask one"),
+        (["--material", "Cu", "--find", "weakest", "--rate", "1 1/s", "--shear-strain-rate", "1 1/s"], "keep one"),
+        (["--material", "Cu", "--density", "1e12 m^-2", "--rate", "1e3"], "--rate: error: the unit is missing"),
         (["nowhere.csv"], "no such file"),
     ],
 )
@@ -113,7 +118,7 @@ def test_what_the_numbers_do_not_show_is_said(by_hand, cli, arguments, note):
 
 
 def test_the_interval_widens_outside_the_data_in_either_invariant(by_hand):
-    slower = flowstress.predict("Cu", 1e12, 31250 * np.array([1, 0.11, 0.09, 1e-3, 1e-9]), **CRYSTAL)
+    slower = flowstress.predict("Cu", 1e12, 31250 * np.array([1, 0.11, 0.09, 1e-3, 1e-6]), **CRYSTAL)
     density = np.array([1e12, 1e15, 2e15, 1e16, 1e17])
     denser = flowstress.predict("Cu", density, 31250 * (density / 1e12) ** 1.5, **CRYSTAL)
     for answer in (slower, denser):
@@ -154,6 +159,34 @@ def test_the_shipped_predictor_stays_physical_toward_laboratory_rates(metal, log
     assert slope[0] < 1e-3
 
 
+def test_a_rate_option_is_axial_in_just_the_rows_that_have_an_orientation(by_hand, cli, tmp_path):
+    table = tmp_path / "conditions.csv"
+    table.write_text("specimen,axis,dislocation_density [m^-2]\npolycrystal,,1e12\n,001,1e12\n,,1e12\n")
+    found = answers(cli("predict", table, *OPTIONS, "--rate", "31250 1/s", "--json"))
+    assert [one["scaled_rate"] for one in found] == pytest.approx([3.06 / (3.06**2 / 15), 6**0.5 * 1.5, 1])
+
+
+def test_one_row_of_a_table_is_csv_too(cli, tmp_path):
+    (table := tmp_path / "one.csv").write_text("material,dislocation_density,shear_strain_rate\nCu,1e12 m^-2,1 1/s\n")
+    assert cli("predict", table).stdout.startswith("resolved_stress [Pa],")
+
+
+@pytest.mark.parametrize("option", ["--rate", "--axial-strain-rate", "--shear-strain-rate"])
+def test_the_laboratory_rate_is_in_the_frame_of_the_rate(cli, option):
+    arguments = "--axis", "001", "--density", "1e14 m^-2", option, "1e6 1/s", "--laboratory-rate", "quasi-static"
+    assert answers(cli("predict", *OPTIONS, *arguments, "--json"))[0]["length_scale"] == pytest.approx(1000)
+
+
+def test_answers_keep_the_index_of_a_series():
+    table = pd.DataFrame({"rho": pd.Series([1e10, 1e12, 1e14], [2, 0, 1], object), "axis": [111, 123, 110]})
+    answer = flowstress.predict("Cu", table["rho"], "quasi-static", axis=table["axis"])
+    assert table.assign(tau=answer["resolved_stress"])["tau"].is_monotonic_increasing and len(answer) == 3
+    as_rows = flowstress.predict("Cu", [1e10, 1e12, 1e14], 1e-3, axis=[[1, 1, 1], [1, 2, 3], [1, 1, 0]])
+    np.testing.assert_allclose(answer["axial_stress"], as_rows["axial_stress"])
+    with pytest.raises(flowstress.InputError, match="one direction or three"):
+        flowstress.predict("Cu", 1e10, 1, axis=[111, 123, 110])
+
+
 def test_every_way_to_give_a_quantity_agrees():
     expected = flowstress.predict("Cu", [1e10, 1e12], 60.0)
     for density in (["1e6 cm^-2", "1 µm^-2"], ([1e6, 1e8], "cm^-2"), pint.Quantity([1e6, 1e8], "cm**-2")):
@@ -176,6 +209,8 @@ def test_arrays_of_crystals_equal_one_call_for_each():
         (("Cu", 1e12, 0), "`rate`"),
         (("Cu", "5 MPa", 1), "does not convert"),
         (("Cu", [1e12] * 2, [1] * 3), "differ in length"),
+        (([], [], []), "empty"),
+        (("Cu", pd.Series([1e10, 1e12]), pd.Series([1, 2], [1, 0])), "different indexes"),
         (("Brass", 1e12, 1), "alloy_of"),
     ],
 )
