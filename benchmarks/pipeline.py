@@ -7,36 +7,36 @@ from pathlib import Path
 import yaml
 
 from . import inputs, recipe
-from .timing import Cost, Row, comparison, run
+from .timing import Cost, Row, comparison, cost, run
 
 
 def beside_the_recipe(scratch: Path, seed: int) -> Iterator[Row]:
     for title, rows in (("shipped", None), ("320 made-up", inputs.records(320, seed))):
         root = inputs.repository(scratch / title, rows, sources=10)
-        ours = run(root, "dvc", "repro")
-        peer = run(root, sys.executable, "-P", recipe.__file__, "results/records.csv")
+        ours = cost(root, "dvc", "repro")
+        peer = cost(root, sys.executable, "-P", recipe.__file__, "results/records.csv")
         yield comparison(f"Cold `dvc repro`, {title} records", ours.seconds, "the recipe", peer.seconds, faster=10)
 
 
 def _costs(root: Path, new_rows: int, seed: int) -> dict[str, Cost]:
-    costs = {"`dvc repro`, cold": run(root, "dvc", "repro")}
+    costs = {"`dvc repro`, cold": cost(root, "dvc", "repro")}
     for name, stage in yaml.safe_load((root / "dvc.yaml").read_text("utf-8"))["stages"].items():
-        costs[f"stage `{name}`"] = run(root, *stage["cmd"].split())
-    costs["`dvc repro`, nothing to do"] = run(root, "dvc", "repro")
-    costs["`check`"] = run(root, "flowstress", "check")
-    costs["`export`, CSV"] = run(root, "flowstress", "export", root.parent / f"{root.name}.csv")
-    costs["`export`, every format"] = run(root, "flowstress", "export")
+        costs[f"stage `{name}`"] = cost(root, *stage["cmd"].split())
+    costs["`dvc repro`, nothing to do"] = cost(root, "dvc", "repro")
+    costs["`check`"] = cost(root, "flowstress", "check")
+    costs["`export`, CSV"] = cost(root, "flowstress", "export", root.parent / f"{root.name}.csv")
+    costs["`export`, every format"] = cost(root, "flowstress", "export")
 
     description = min(root.glob("datasets/literature/*/source.yaml"))
     description.write_text(description.read_text("utf-8").replace("citation: Made", "citation: All made"), "utf-8")
-    costs["`dvc repro`, a citation edited"] = run(root, "dvc", "repro")
+    costs["`dvc repro`, a citation edited"] = cost(root, "dvc", "repro")
 
     run(root, "git", "add", "--all")
     run(root, "git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org", "commit", "-m", "Start")
     inputs.write_table(table := root.parent / "new.csv", inputs.records(new_rows, seed + 1))
     about = "--key", "new", "--citation", "Made up", "--specimen", "single crystal"
-    costs["`add`, a tenth more"] = run(root, "flowstress", "add", table, *about, "--yes")
-    costs["`diff` of that"] = run(root, "flowstress", "diff")
+    costs["`add`, a tenth more"] = cost(root, "flowstress", "add", table, *about, "--yes")
+    costs["`diff` of that"] = cost(root, "flowstress", "diff")
     return costs
 
 

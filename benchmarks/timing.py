@@ -1,16 +1,22 @@
 """Wall time and memory, and the rows that report them."""
 
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 Row = dict[str, str]  # a table's cells by header
+
+# A child's peak memory starts from its parent's, so a small process stands between.
+_METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -25,17 +31,17 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.1 else f"{seconds:.3g} s" if seconds < 100 else f"{seconds:,.0f} s"
 
 
-def run(folder: Path, *command: str | Path) -> Cost:
-    """The cost of a command in a new process. One that fails has no cost worth knowing."""
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if process.returncode:
-            output.seek(0)
-            raise RuntimeError(f"{command} failed:\n{output.read().decode()[-3000:]}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+def run(folder: Path, *command: str | Path) -> str:
+    """What a command prints. One that fails has no cost worth knowing."""
+    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{(done.stdout + done.stderr)[-3000:]}")
+    return done.stdout
+
+
+def cost(folder: Path, *command: str | Path) -> Cost:
+    seconds, peak = map(float, run(folder, sys.executable, "-c", _METER, *command).split()[-2:])
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def medians(jobs: Sequence[Callable[[], Any]], rounds: int = 1) -> list[float]:
