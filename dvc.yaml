@@ -13,6 +13,7 @@ stages:
       - curation/check.py
       - curation/columns.py
       - curation/crystal.py
+      - curation/density.py
       - curation/discovery.py
       - curation/entries.py
       - curation/files.py
@@ -20,6 +21,7 @@ stages:
       - curation/headers.py
       - curation/identity.py
       - curation/materials.py
+      - curation/number_format.py
       - curation/numbers.py
       - curation/orientation.py
       - curation/plausibility.py
@@ -34,6 +36,7 @@ stages:
       - curation/spelling.py
       - curation/tables.py
       - curation/uncertainties.py
+      - curation/unit_row.py
       - curation/units.py
       - curation/workbook.py
       - curation/yaml_file.py
@@ -44,6 +47,7 @@ stages:
       - schemas/record_file.py
       - schemas/record_schema.py
       - schemas/settings.py
+      - schemas/wording.py
     params:
       - convert
     outs:
@@ -70,6 +74,7 @@ stages:
       - schemas/record_file.py
       - schemas/record_schema.py
       - schemas/settings.py
+      - schemas/wording.py
     params:
       - convert.reference.alpha
       - convert.repeats

@@ -12,6 +12,7 @@ from ..schemas.problems import Problem
 from . import repeats
 from .columns import read_entries
 from .crystal import Settings, fill_constants, fill_orientation, fill_words, resolve
+from .density import require_density_kind
 from .discovery import find_sources
 from .entries import Entries
 from .identity import assign_ids
@@ -41,6 +42,7 @@ def complete(entries: Entries, materials: Materials, settings: Settings) -> None
     fill_words(entries, settings)
     fill_constants(entries, materials, settings)
     check_ranges(entries)
+    require_density_kind(entries)
     with np.errstate(all="ignore"):  # rows that are out of range have been refused, but are still in the columns
         fill_orientation(entries, settings)
         read_curves(entries)

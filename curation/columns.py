@@ -15,7 +15,7 @@ from .numbers import decimal_marks
 from .orientation import format_axis, parse_axis
 from .quantities import read_quantities
 from .source import Source, not_a_field
-from .spelling import BLANKS, INVISIBLE, nearest, read_choice, read_doi
+from .spelling import BLANKS, INVISIBLE, nearest_field, read_choice, read_doi
 from .uncertainties import read_uncertainties
 from .units import conversion
 from .yaml_file import given_twice
@@ -28,8 +28,9 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 def _unknown_column(source: Source, place: Place, key: str | None) -> Problem:
     if key and "reader" not in source.shared:  # mapped to a name that only a curve's columns have
         return not_a_field(source.columns[key])
-    guess = nearest(split_header(place.column or "").name, FIELDS)
-    message = f"unknown column, not read; the nearest field is `{guess}`. Map it under `columns`, or to `ignore`"
+    guess = nearest_field(split_header(place.column or "").name, FIELDS)
+    hint = f"the nearest field is `{guess}`" if guess else "docs/fields.md lists the fields"
+    message = f"unknown column, not read; {hint}. Map it under `columns`, or to `ignore`"
     return Problem(place, message, "warning")
 
 
@@ -53,6 +54,8 @@ def _find_origins(entries: Entries, block: Block) -> None:
             entries.add(Problem(place, fault), block.rows)
             entries.given[header.name][block.rows] = True
         else:
+            if table.stored and FIELDS[header.name].is_number:
+                cells = [table.stored.get(cell, cell) for cell in cells]
             block.origins[header.name] = Origin(place, cells, header.unit, False)
 
 

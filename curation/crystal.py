@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..schemas.fields import ERROR_SUFFIX, FIELDS, MARKS, RESOLVED_FROM
+from ..schemas.fields import ERROR_SUFFIX, FIELDS, MARKS, ORIENTATION, RESOLVED_FROM
 from ..schemas.problems import quoted
 from .entries import Entries
 from .materials import CONSTANTS, Materials
@@ -39,14 +39,26 @@ def fill_constants(entries: Entries, materials: Materials, settings: Settings) -
         else:
             clash = (index >= 0) & (base >= 0) & (index != base)
             entries.report(clash, "alloy_of", "`material` is another pure metal; give the alloy's own name there")
-            given["pure_metal"] = (index >= 0) & ~given["alloy_of"]
+            given["pure_metal"] = index >= 0
+            # In a compilation `alloy_of` stands once, or is filled down, for the alloys beside the pure metal.
+            given["alloy_of"] &= ~given["pure_metal"]
+            texts["alloy_of"][given["pure_metal"]] = ""
+            described = np.array([materials.described_metal(text) or "" for text in names], object)[codes]
         base = np.where(index >= 0, index, base)
 
     for name in CONSTANTS:
         defaults = np.array([metal.get(name, np.nan) for metal in materials.constants.values()] + [np.nan])
         numbers[name] = np.where(given[name], numbers[name], defaults[base])
 
+    def pure(row: int) -> str:
+        return (
+            f"{quoted(texts['material'][row])} would count as an alloy; for the pure metal write "
+            f"`material: {described[row]}`, and put its grade under `purity`"
+        )
+
     def unknown(row: int) -> str:
+        if described[row]:
+            return pure(row)
         guess = nearest(texts["material"][row], materials.symbols, cutoff=0.75)
         return (
             f"{quoted(texts['material'][row])} is not a pure metal of materials.yaml ({metals}), so it counts as an "
@@ -55,7 +67,9 @@ def fill_constants(entries: Entries, materials: Materials, settings: Settings) -
         )
 
     lacking = [np.isnan(numbers[name]) & ~given[name] for name in ("shear_modulus", "burgers_vector")]
-    entries.report((lacking[0] | lacking[1]) & given["material"] & ~given["alloy_of"], "material", unknown)
+    refused = (lacking[0] | lacking[1]) & given["material"] & ~given["alloy_of"]
+    entries.report(refused, "material", unknown)
+    entries.report((described != "") & ~refused, "material", pure, "warning")
 
     entries.marks["stand_in_drag"] = np.isnan(numbers["drag_coefficient"]) & ~given["drag_coefficient"]
     numbers["drag_coefficient"][entries.marks["stand_in_drag"]] = settings["stand_in_drag"]
@@ -68,6 +82,9 @@ def fill_orientation(entries: Entries, settings: Settings) -> None:
     polycrystal = entries.texts["specimen"] == "polycrystal"
     message = "a polycrystal has no single axis; remove `axis`, and give `taylor_factor` for a texture"
     entries.report(polycrystal & given["axis"], "axis", message)
+    message = "a single crystal has no grains; write `specimen: polycrystal`, or give its size as `specimen_size`"
+    grained = (entries.texts["specimen"] == "single crystal") & (numbers["grain_size"] > 0)
+    entries.report(grained, "grain_size", message, "warning")
 
     codes, axes = pd.factorize(entries.texts["axis"])
     factors = np.array([axis_factors(parse_axis(axis)) if axis else (np.nan, np.nan) for axis in axes]).reshape(-1, 2)
@@ -79,7 +96,7 @@ def fill_orientation(entries: Entries, settings: Settings) -> None:
             entries.report([row], name, f"this disagrees with {other}, which gives m = {schmid[row]:.4f}; keep one")
         schmid = np.where(np.isnan(schmid), implied, schmid)
 
-    oriented = given["axis"] | given["schmid_factor"] | given["taylor_factor"]
+    oriented = np.logical_or.reduce([given[name] for name in ORIENTATION])
     schmid[polycrystal & ~oriented] = 1 / settings["taylor_factor"]
     of_taylor = numbers["taylor_factor" + ERROR_SUFFIX] * schmid**2
     np.copyto(numbers["schmid_factor" + ERROR_SUFFIX], of_taylor, where=~np.isnan(of_taylor))
@@ -99,8 +116,7 @@ def resolve(entries: Entries) -> None:
         for suffix in ("", ERROR_SUFFIX):
             resolved = numbers[axial + suffix] * numbers["schmid_factor"] ** power
             np.copyto(numbers[name + suffix], resolved, where=given[axial])
-    orientation = ("axis", "schmid_factor", "taylor_factor")
-    entries.require(any_axial & ~given["orientation"], orientation, "an axial value cannot be resolved without it")
+    entries.require(any_axial & ~given["orientation"], ORIENTATION, "an axial value cannot be resolved without it")
 
     kinds = entries.texts["density_kind"]
     counted = kinds == "surface_count"

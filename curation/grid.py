@@ -5,7 +5,7 @@ import io
 import itertools
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ class Grid:
     ragged: bool = False  # a sheet's rows end at their last value; a text file's must all be as wide as the header
     separator: str = ""
     has_long_rows: bool = False  # some quoted cell runs over several lines
+    stored: dict[str, str] = field(default_factory=dict)  # a sheet's numbers that could pass for grouped, spelt safely
 
 
 def refuse_too_many(rows: int, columns: int, cells: int, place: Place) -> None:

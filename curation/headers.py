@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..schemas.fields import Field
 from ..schemas.problems import quoted
-from .spelling import squeezed
+from .spelling import plain_punctuation, squeezed
 from .units import units_differ
 
 IGNORE = "ignore"
@@ -32,7 +32,7 @@ class Header(NamedTuple):
 @functools.lru_cache(4096)
 def split_header(text: str) -> Header:
     """`Flow stress [MPa]`, `Flow stress (MPa)`, `Flow stress, MPa` or `Flow stress / MPa`."""
-    text = " ".join(text.split())
+    text = " ".join(plain_punctuation(text).split())
     if len(text) <= _LONGEST_HEADER:
         for pattern in _WITH_UNIT:
             if match := pattern.fullmatch(text):
@@ -43,7 +43,7 @@ def split_header(text: str) -> Header:
 @functools.lru_cache(4096)
 def _key(text: str) -> str:
     """A mapped header's identity. Signs and case count where little else does: `± τ` is not `τ`, nor `M` `m`."""
-    text = " ".join(text.split())
+    text = " ".join(plain_punctuation(text).split())
     return text if len(text) <= 2 else re.sub(r"[\s_]+", "", text.casefold())
 
 

@@ -1,5 +1,6 @@
 """materials.yaml: the pure metals and their constants at room temperature."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,12 @@ from .spelling import squeezed
 from .yaml_file import Item, read_yaml
 
 CONSTANTS = ("shear_modulus", "burgers_vector", "drag_coefficient", "poisson_ratio", MELTING_POINT.name)
+_OF_A_PURE_METAL = re.compile(
+    r"(?<![\d.,])99(?:[.,]\d+)?\+? ?(?:(?:wt|at|mass)\.? ?)?%?|\b(?:[2-7]N\d?|ofhc|ofe?|etp|u?hp|cp|oxygen.free"
+    r"|(?:ultra.?)?(?:high|pure)|purity|conductivity|commercial(?:ly)?|electrolytic|zone.refined|annealed"
+    r"|single|(?:mono|poly)?crystal(?:s|line)?)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,11 @@ class Materials:
     def symbol(self, name: str) -> str | None:
         # Squeezing would make Cu of `Cu+` or `Cu (%)`; a closing full stop is all that may go.
         return self.symbols.get(squeezed(name)) if name.removesuffix(".").strip().isalpha() else None
+
+    def described_metal(self, name: str) -> str | None:
+        """The pure metal of a name that only adds its grade or form, such as `OFHC copper` or `Cu (99.999%)`."""
+        rest, count = _OF_A_PURE_METAL.subn(" ", name[:200])
+        return self.symbols.get(squeezed(rest)) if count else None
 
 
 def _constant(name: str, item: Item, sources: set[str], problems: list[Problem]) -> float:

@@ -13,6 +13,8 @@ from .entries import Entries
 from .numbers import unit_in
 from .slips import EXPLAINED_ROWS, fitting_slips
 
+_COLDEST_TEST = 1e-3  # K
+
 
 def _out_of_range(entries: Entries, row: int, name: str, explain: bool) -> str:
     field, value = FIELDS[name], float(entries.numbers[name][row])
@@ -45,6 +47,10 @@ def check_ranges(entries: Entries) -> None:
         else:
             told[column := (entries.block(row).rows.start, name)] += 1
             entries.report([row], name, _out_of_range(entries, row, name, told[column] <= EXPLAINED_ROWS))
+    frozen = (numbers["temperature"] >= 0) & (numbers["temperature"] < _COLDEST_TEST)
+    for row in np.flatnonzero(frozen).tolist():
+        if entries.texts["method"][row] not in ("md", "ddd"):
+            entries.report([row], "temperature", "only a simulation runs at 0 K; check the number and its unit")
 
 
 def check_derived_ranges(entries: Entries) -> None:

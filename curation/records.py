@@ -15,10 +15,11 @@ _PRINTED = [
 
 
 def _scope(entries: Entries, bulk_size: float) -> np.ndarray:
-    texts = entries.texts
+    texts, given = entries.texts, entries.given
     small = entries.numbers["specimen_size"] < bulk_size * (1 - 1e-9)  # 100 × 1e-6 falls just short of 1e-4
-    bulk = entries.given["pure_metal"] & (texts["density_kind"] != "gnd") & ~small
-    core = (bulk | (texts["method"] != "experiment")) & (texts["specimen"] != "polycrystal")
+    bulk = given["pure_metal"] & (texts["density_kind"] != "gnd") & ~small
+    implied = ~given["specimen"] & (given["grain_size"] | given["taylor_factor"])  # a simulation need not say
+    core = (bulk | (texts["method"] != "experiment")) & (texts["specimen"] != "polycrystal") & ~implied
     return np.array(["extended", "core"], object)[core.astype(int)]
 
 

@@ -12,13 +12,19 @@ from .files import inside, printable, shown
 from .grid import Grid, read_grid
 from .headers import HeaderNames, split_header
 from .simulation.runs import curve_column
-from .spelling import is_blank, nearest, read_doi, squeezed
+from .spelling import field_hint, is_blank, read_doi, squeezed
 from .tables import TEXT_SUFFIXES, UNREAD_SUFFIXES, WORKBOOK_SUFFIXES, Table, find_header, read_grids, to_table
 from .yaml_file import Item, given_twice, read_yaml
 
 #: In a column, these keys of source.yaml are each record's own.
 COLUMN_ALIASES = {"citation": "reference", "doi": "reference_doi"}
 _KEYS = HeaderNames([*SOURCE_KEYS, *FIELDS], {}, {"licence": "license", "caveat": "caveats", "sheets": "sheet"})
+#: What, after a value, is more likely its rest than a comment: `Report #12`. Numbers and keywords hold no `#`.
+_HASH_IN_VALUE = {
+    **dict.fromkeys(("citation", "transcription", "caveats", "sheet", "label", "condition"), r"#[^\s#]"),
+    **dict.fromkeys(("reference", "duplicate_of", "outlier_reason", "note", "density_method"), r"#[^\s#]"),
+    **dict.fromkeys(("material", "purity", "license", "curve", "dxa"), r"#\d"),
+}
 
 
 class Shared(NamedTuple):
@@ -81,8 +87,8 @@ def _read_key(source: Source, name: str, item: Item, unit: str) -> None:
 
 
 def not_a_field(target: Shared) -> Problem:
-    guess = nearest(split_header(target.text).name, FIELDS)
-    return Problem(target.place, f"{quoted(target.text)} is not a field; did you mean `{guess}`?")
+    hint = field_hint(split_header(target.text).name, FIELDS)
+    return Problem(target.place, f"{quoted(target.text)} is not a field; {hint}")
 
 
 def read_description(source: Source, path: Path) -> None:
@@ -91,12 +97,14 @@ def read_description(source: Source, path: Path) -> None:
         try:
             header = _KEYS.resolve(key)
             if header is None:
-                guess = nearest(key, [*SOURCE_KEYS, *FIELDS])
-                raise InputError(f"{quoted(key)} is not a known key; did you mean `{guess}`? Remarks go under `note`")
+                hint = field_hint(split_header(key).name, [*SOURCE_KEYS, *FIELDS])
+                raise InputError(f"{quoted(key)} is not a known key; {hint} Remarks go under `note`")
             if header.name in seen:
                 source.problems.append(given_twice(header.name, item.place, seen[header.name]))
             seen[header.name] = item.place
             _read_key(source, header.name, item, header.unit)
+            if header.name in _HASH_IN_VALUE:
+                item.refuse_cut(_HASH_IN_VALUE[header.name])
         except InputError as error:
             source.problems.append(error.problem(item.place))
     if "format" not in seen:

@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..schemas.problems import InputError, Place, Problem, quoted
+from ..schemas.wording import counted
 from .files import shown
 from .grid import HEADER_SEARCH_ROWS, Grid, read_grid, refuse_too_many
-from .headers import split_header
+from .unit_row import headers_with_units
 from .workbook import read_workbook
 
 TEXT_SUFFIXES = (".csv", ".tsv")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 UNREAD_SUFFIXES = (".xls", ".ods", ".numbers", ".xlsb")
 _NUMBER = re.compile(r"[-+−(]?[\d.,]*\d(?:$|[eE][-+−]?\d| ?[×x·*±(]| [^\W\d])")
-_BRACKETED_UNIT = re.compile(r"\[([^\d\]-][^\]]*|1 ?/[^\]]+|10\^[^\]]+|-)\]|\(([^\d)-][^)]*|1 ?/[^)]+|10\^[^)]+|-)\)")
-_BARE_UNIT = re.compile(r"[kMG]?Pa|[cmµμ]?m\^?[-⁻][2²]|1/s|s\^?[-⁻][1¹]|%|K|°C|[nµμ]m|k?gf?/mm\^?[2²]|1/c?m\^?[2²]")
+_NOTHING = re.compile(r"(?:[\s\-–—−]|n/a|n\.a\.)*+", re.IGNORECASE)
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Table:
     lines: Sequence[int]
     problems: list[Problem]  # for rows that do not fit the header, which are not in `columns`
     separator: str = ""
+    stored: dict[str, str] = field(default_factory=dict)  # as in `Grid`
 
 
 def read_grids(path: Path, is_header: Callable[[str], bool]) -> list[Grid]:
@@ -52,25 +53,15 @@ def find_header(grid: Grid, is_header: Callable[[str], bool]) -> int | None:
     return best
 
 
-def _units_below(headers: Sequence[str], row: Sequence[str]) -> list[str] | None:
-    """The units in a row that holds nothing else, as instruments and Origin write below the header."""
-    units = []
-    for cell in map(str.strip, row):
-        if cell in headers:  # merged with the header above it
-            units.append("")
-        elif bracketed := _BRACKETED_UNIT.fullmatch(cell):
-            units.append(bracketed[1] or bracketed[2])
-        elif cell in ("", "-") or _BARE_UNIT.fullmatch(cell):
-            units.append(cell.strip("-"))
-        else:
-            return None
-    return units if any(units) else None
+def _is_empty(row: Sequence[str]) -> bool:
+    return bool(_NOTHING.fullmatch("".join(row)))
 
 
 def _misfit(row: Sequence[str], width: int, place: Place, headers: Sequence[str]) -> Problem:
     fix = "quote a cell that holds the separator" if len(row) > width else "keep empty cells, and move notes elsewhere"
     column = headers[min(len(row), width - 1)] or None
-    return Problem(place._replace(column=column), f"the row has {len(row)} cells but the header has {width}; {fix}")
+    message = f"the row has {counted(len(row), 'cell')} but the header has {width}; {fix}"
+    return Problem(place._replace(column=column), message)
 
 
 def _swallowed_rows(grid: Grid, start: int, headers: Sequence[str]) -> Iterator[Problem]:
@@ -95,11 +86,11 @@ def to_table(grid: Grid, header_index: int) -> Table:
         if _number_count(row) >= 2 and len(row) >= len(headers) - 1
     ]
     start = header_index + 1
-    if units := _units_below(headers, grid.rows[start] if start < len(grid.rows) else []):
-        pairs = list(zip(headers, units + [""] * len(headers), strict=False))
-        if all(not unit or split_header(header).unit in ("", unit) for header, unit in pairs):
-            headers = [f"{split_header(header).name} [{unit}]" if unit else header for header, unit in pairs]
-            start += 1
+    while start < len(grid.rows) and _is_empty(grid.rows[start]):
+        start += 1
+    first, *below = grid.rows[start : start + HEADER_SEARCH_ROWS] or [[]]
+    if with_units := headers_with_units(headers, first, below):
+        headers, start = with_units, start + 1
 
     rows, lines = grid.rows[start:], grid.lines[start:]
     if grid.has_long_rows:
@@ -109,19 +100,19 @@ def to_table(grid: Grid, header_index: int) -> Table:
         refuse_too_many(0, 0, width * len(rows), grid.place)
         headers, *rows = (row + [""] * (width - len(row)) for row in [headers, *rows])
     width = len(headers)
-    if set(map(len, rows)) != {width} or not all(map(str.strip, map("".join, rows))):
-        filled = [(row, line) for row, line in zip(rows, lines, strict=True) if "".join(row).strip()]
+    if set(map(len, rows)) != {width} or any(map(_NOTHING.fullmatch, map("".join, rows))):
+        filled = [(row, line) for row, line in zip(rows, lines, strict=True) if not _is_empty(row)]
         problems += [_misfit(row, width, place._replace(line=n), headers) for row, n in filled if len(row) != width]
         rows = [row for row, _ in filled if len(row) == width]
         lines = [line for row, line in filled if len(row) == width]
 
-    table = Table(place, [], [], lines, problems, grid.separator)
+    table = Table(place, [], [], lines, problems, grid.separator, grid.stored)
     for index, header in enumerate(headers):
         cells = [row[index].strip() for row in rows]
         if header:
             table.headers.append(header)
             table.columns.append(cells)
-        elif any(cells):
+        elif any(cells) and (index or cells != list(map(str, range(len(cells))))):  # pandas numbers its rows so
             line, cell = next(pair for pair in zip(lines, cells, strict=True) if pair[1])
             message = f"{quoted(cell)} stands in a column with no header; name the column, or empty it"
             problems.append(Problem(place._replace(line=line, column=str(index + 1)), message))

@@ -1,6 +1,8 @@
 """Units as papers print them, converted by pint. pint is given single unit names, never an expression to evaluate."""
 
+import contextlib
 import functools
+import math
 import re
 from typing import NamedTuple
 
@@ -129,8 +131,7 @@ def _product(text: str, is_drag: bool) -> pint.Unit:
     return unit
 
 
-@functools.cache
-def _conversion(printed: str, si_unit: str) -> Conversion:
+def _factor_and_rest(printed: str) -> tuple[float, str]:
     if len(printed) > QUANTITY_CHARACTERS:
         raise InputError(f"the unit is over the limit of {QUANTITY_CHARACTERS} characters")
     text = normalise(printed)
@@ -141,13 +142,29 @@ def _conversion(printed: str, si_unit: str) -> Conversion:
         scale, text = 10.0 ** int(factor[1] or len(factor[2])), text[factor.end() :]
     if re.search(r"10 ?\^|[×x] ?10", text):
         raise InputError(f"the power of ten in {quoted(printed)} may multiply or divide; write it as 10^8 cm^-2")
+    return scale, re.sub(r"^1 ?/", "/", text)
+
+
+def _refuse_enlarged(printed: str, scale: float, slope: float) -> None:
+    """Papers head a column `γ (×10²)` for strains that they have multiplied by 100."""
+    if scale > 1 and slope >= 1:
+        raise InputError(
+            f"the factor {quoted(printed)} may multiply or divide; if a cell of 2 means {2 / scale:g},"
+            f" write the unit as [{'%' if scale == 100 else f'10^-{math.log10(scale):.0f}'}]"
+        )
+
+
+@functools.cache
+def _conversion(printed: str, si_unit: str) -> Conversion:
+    scale, text = _factor_and_rest(printed)
     if text.casefold() in _NO_UNIT:
         if si_unit:
             raise InputError("the unit is missing")
+        _refuse_enlarged(printed, scale, scale)
         return Conversion(scale)
 
     registry = _registry()
-    unit, target = _product(re.sub(r"^1 ?/", "/", text), si_unit == "Pa s"), registry.Unit(si_unit)
+    unit, target = _product(text, si_unit == "Pa s"), registry.Unit(si_unit)
     if si_unit == "Pa" and unit.dimensionality == registry.get_dimensionality("[mass]/[area]"):
         unit *= registry.standard_gravity  # old papers print kg/mm² for kgf/mm²
     try:
@@ -158,7 +175,21 @@ def _conversion(printed: str, si_unit: str) -> Conversion:
         raise InputError(f"the unit {quoted(printed)} does not convert to {si_unit or 'a pure number'}") from error
     if not 1e-60 < slope < 1e60:
         raise InputError(f"the unit {quoted(printed)} is too large or too small to be meant")
+    if not si_unit:
+        _refuse_enlarged(printed, scale, slope)
     return Conversion(slope, float(f"{zero:.12g}"))
+
+
+def is_unit(printed: str, *si_units: str) -> bool:
+    """Whether a text reads as a unit that converts to one of `si_units` or, given none, as any unit."""
+    for si_unit in si_units:
+        with contextlib.suppress(InputError):
+            return bool(_conversion(printed, si_unit))
+    if not si_units:
+        with contextlib.suppress(InputError):
+            text = _factor_and_rest(printed)[1]
+            return text.casefold() in _NO_UNIT or _product(text, is_drag=True) is not None
+    return False
 
 
 def units_differ(first: str, second: str, field: Field) -> bool:

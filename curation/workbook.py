@@ -14,7 +14,10 @@ from ..schemas import limits
 from ..schemas.problems import InputError, Place
 from .files import read_bytes, refuse_larger, shown
 from .grid import Grid, refuse_too_many
+from .number_format import shown_number
 
+_AS_IF_GROUPED = re.compile(r"^-?[1-9]\d{0,2}\.\d{3}(?![\de])")
+_DECIMAL_COMMA = re.compile(r"[\W\d]*?,\d")
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _RAISED_RUN = re.compile(rb'val="superscript"[^<]*(?:<[^t][^<]*){0,20}<t\b[^<>]*>')
 _NEVER_CALCULATED = re.compile(rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -31,11 +34,15 @@ def _shown_text(cell: Any) -> str:
         return "".join(f"^{run}" if up else str(run) for run, up in zip(value, raised, strict=True))
     if isinstance(value, bool | datetime.date | datetime.time | datetime.timedelta):
         return str(value).removesuffix(" 00:00:00")
-    if "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
-        return f"{value * 100:.15g}%"
-    if re.fullmatch("00+", cell.number_format) and value == int(value):
-        return f"{int(value):0{len(cell.number_format)}d}"
-    return f"{value:.15g}"
+    return shown_number(value, cell.number_format)
+
+
+def _safe_spellings(rows: list[list[str]], typed: set[str]) -> dict[str, str]:
+    """Beside a typed `5,5`, a typed `6.125` may be 6125. A stored one may not, so it is spelt 6.1250."""
+    if not any(map(_DECIMAL_COMMA.match, typed)):
+        return {}
+    stored = set(itertools.chain.from_iterable(rows)) - typed
+    return {text: _AS_IF_GROUPED.sub(r"\g<0>0", text) for text in filter(_AS_IF_GROUPED.match, stored)}
 
 
 def _fill_merged(rows: list[list[str]], xml: bytes, place: Place) -> None:
@@ -66,8 +73,10 @@ def _read_sheet(sheet: Any, place: Place, read: Counter[str]) -> Grid:
     sheet._get_source = lambda: io.BytesIO(xml)
     sheet.reset_dimensions()
     rows: list[list[str]] = []
+    typed: set[str] = set()
     for row in sheet.iter_rows():
         texts = [_shown_text(cell) for cell in row]
+        typed.update(text for text, cell in zip(texts, row, strict=True) if cell.data_type != "n")
         read["rows"] += 1
         read["cells"] += len(texts)
         while texts and not texts[-1]:
@@ -78,7 +87,7 @@ def _read_sheet(sheet: Any, place: Place, read: Counter[str]) -> Grid:
     read["characters"] += sum(map(len, itertools.chain.from_iterable(rows)))  # a workbook stores like texts once
     if read["characters"] > limits.TABLE_BYTES:
         raise InputError(f"the text is over the limit of {limits.TABLE_BYTES // limits.MEGABYTE} MB; split it", place)
-    return Grid(place, rows, range(1, len(rows) + 1), ragged=True)
+    return Grid(place, rows, range(1, len(rows) + 1), ragged=True, stored=_safe_spellings(rows, typed))
 
 
 def read_workbook(path: Path) -> list[Grid]:

@@ -1,6 +1,7 @@
 """YAML read as text with line numbers. A typed loader would make 9 of `011`, and hide a repeated key."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,7 @@ class Item:
 
     node: yaml.Node
     place: Place
+    lines: Sequence[str]  # of the whole file
 
     def text(self) -> str:
         """A single value. A list of plain values is given back in its brackets, as `axis: [1, 1, 0]` needs."""
@@ -40,6 +42,16 @@ class Item:
             raise InputError("each item must be one value; put it in quotes if it holds a colon", self.place)
         return [node.value.strip() for node in self.node.value]
 
+    def refuse_cut(self, comment: str) -> None:
+        """Refuse an unquoted value that is followed by a comment that starts as the pattern `comment` does."""
+        for node in self.node.value if isinstance(self.node, yaml.SequenceNode) else [self.node]:
+            if not isinstance(node, yaml.ScalarNode) or node.style or (end := node.end_mark).line >= len(self.lines):
+                continue
+            if cut := re.match(rf"[ \t]+({comment}.*)", self.lines[end.line][end.column : end.column + 200]):
+                fix = "put the whole value in quotes, or a space after the # if it is one"
+                message = f"YAML drops {quoted(cut[1])} as a comment; {fix}"
+                raise InputError(message, self.place._replace(line=end.line + 1))
+
     def items(self, problems: list[Problem]) -> dict[str, "Item"]:
         """The values of a mapping by key. A key that stands twice is added to `problems`."""
         if isinstance(self.node, yaml.ScalarNode) and not self.text():
@@ -50,12 +62,12 @@ class Item:
             raise InputError(f"over the limit of {limits.TABLE_COLUMNS} keys; remove those not needed", self.place)
         items: dict[str, Item] = {}
         for key_node, node in self.node.value:
-            key = Item(key_node, self.place).text()
+            key = Item(key_node, self.place, self.lines).text()
             place = self.place._replace(line=key_node.start_mark.line + 1, column=key)
             if key in items:
                 problems.append(given_twice(key, place, items[key].place))
             else:
-                items[key] = Item(node, place)
+                items[key] = Item(node, place, self.lines)
         return items
 
 
@@ -89,4 +101,4 @@ def read_yaml(path: Path) -> Item:
         raise InputError("the file holds control characters; save it as plain UTF-8 text", place) from error
     if node is None:
         raise InputError("the file is empty; see CONTRIBUTING.md for what belongs in it", place)
-    return Item(node, place)
+    return Item(node, place, re.split("\r\n|[\r\n\x85\u2028\u2029]", text))

@@ -14,6 +14,7 @@ import pandas as pd
 
 from .data_docs import make_offline
 from .invariants import reference_ratio, scaled_rate
+from .wording import counted
 
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
 
@@ -48,17 +49,20 @@ def _coverage(core: pd.DataFrame, limits: Limits) -> Suite:
     spans = {"density": core["dislocation_density"].to_numpy(), "scaled_rate": scaled_rate(core)}
     decades = pd.DataFrame({name: np.log10(v / v.min()) if len(v) else v for name, v in spans.items()})
     least = int(limits["min_core_records"])
+    least_spans = {name: limits[f"min_{name}_decades"] for name in spans}
     return decades, {
         "min_core_records": expect.ExpectTableRowCountToBeBetween(
-            min_value=least, description=f"There are at least {least} core records."
+            min_value=least,
+            description=f"There {'is' if least == 1 else 'are'} at least {counted(least, 'core record')}.",
         ),
         **{
             f"min_{name}_decades": expect.ExpectColumnMaxToBeBetween(
                 column=name,
-                min_value=limits[f"min_{name}_decades"],
-                description=f"Core records span at least {limits[f'min_{name}_decades']} decades of {name}.",
+                min_value=span,
+                description=f"Core records span at least {counted(span, 'decade')} of {name}.",
             )
-            for name in spans
+            for name, span in least_spans.items()
+            if len(core) or span > 0  # no rows have no maximum, which would fail even a limit of 0
         },
     }
 

@@ -66,7 +66,11 @@ _GIVEN = [
         },
     ),
     Field("material", "A pure metal of materials.yaml, by symbol or name. Any other name is an alloy.", example="Cu"),
-    Field("alloy_of", "The metal whose constants fill in those that an alloy does not give.", example="Al"),
+    Field(
+        "alloy_of",
+        "The metal whose constants fill in those that an alloy does not give. A pure metal has none.",
+        example="Al",
+    ),
     Field(
         "specimen",
         "Required for experiments.",
@@ -81,7 +85,8 @@ _GIVEN = [
     Field(
         "density_kind",
         "What the density counts: `total` line length per volume (the default); `surface_count`, such as etch pits"
-        " per area, which is doubled; `forest` or `gnd`, which are kept as printed.",
+        " per area, which is doubled; `forest` or `gnd`, which are kept as printed."
+        " Required where the method, header or unit speaks of etch pits or EBSD.",
         choices={"total": (), "surface_count": (), "forest": (), "gnd": ("geometrically necessary",)},
     ),
     replace(_RATE, name="axial_strain_rate", meaning="Plastic strain rate along the loading axis."),
@@ -96,10 +101,25 @@ _GIVEN = [
     Field("drag_coefficient", "Dislocation drag coefficient, B in B v = τ b.", "Pa s", 1e-8, 1, example="2e-5 Pa s"),
     Field("poisson_ratio", "Poisson's ratio, ν.", "", 0, 0.5, example="0.34"),
     Field("youngs_modulus", "Young's modulus along the axis, to read a curve.", "Pa", 1e9, 1.5e12, example="67 GPa"),
-    Field("temperature", "Test temperature, below the melting point.", "K", 1e-3, 4000, words=_ROOM, example="295 K"),
+    Field(
+        "temperature",
+        "Test temperature, below melting; 0 K only in a simulation.",
+        "K",
+        0,
+        4000,
+        words=_ROOM,
+        example="295 K",
+    ),
     Field("density_method", "How the density was measured.", example="TEM"),
     Field("purity", "Purity, as printed.", example="99.999 %"),
-    Field("grain_size", "Mean grain size.", "m", 1e-9, 1, example="35 µm"),
+    Field(
+        "grain_size",
+        "Mean grain size. With no `specimen`, it implies a polycrystal's scope.",
+        "m",
+        1e-9,
+        1,
+        example="35 µm",
+    ),
     Field("specimen_size", "The specimen's smallest dimension.", "m", 1e-9, 10, example="3 mm"),
     Field("reference", "In a compilation, the citation of the paper that this record came from."),
     Field("reference_doi", "The DOI of `reference`.", example="10.1000/example"),

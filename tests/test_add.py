@@ -96,6 +96,7 @@ def test_a_header_stands_for_no_more_than_it_says(header, fields):
         ("τ (MPa),N (cm^-2)", "1.2,4e6", "Which column gives the dislocation density: 'N (cm^-2)'"),
         ("τ (MPa),ρ (cm^-2),Method", "1.2,4e6,etch pits", "What does the density count"),
         ("τ (MPa),ρ (cm^-2),Method", "1.2,4e6,etch pits\n2,1e7,TEM", "add a `density_kind` column"),
+        ("τ (MPa),ρ (pits/cm^2)", "1.2,4e6", "What does the density count"),
         ("τ (MPa),ρ (cm^-2),Material", "1.2,4e6,Ni", "a column gives it too"),
     ],
 )
@@ -255,3 +256,14 @@ def test_a_kill_in_mid_write_leaves_no_source_and_the_next_run_tidies_up(cli):
     assert cli("add", saved(), *COMPLETE).exit_code == 0
     assert [path.name for path in NEW.parent.iterdir()] == ["new"]
     assert len(records()) == 2
+
+
+def test_a_stored_number_stays_unambiguous_in_the_written_table(cli):
+    book = workbook({"Data": [["τ (MPa)", "ρ (m^-2)"], [6.125, 1e12], ["5,5", 1e12]]})
+    assert cli("add", book, *NAMED, *COPPER).exit_code == 0
+    assert records()["resolved_stress"].tolist() == [6.125e6, 5.5e6]
+
+
+def test_a_pure_metal_with_its_grade_is_not_asked_for_alloy_of(cli):
+    result = cli("add", saved(), *COMPLETE, "--material", "OFHC copper")
+    assert (result.exit_code, "--set material=Cu" in result.stderr, "alloy_of" in result.stderr) == (1, True, False)

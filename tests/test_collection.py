@@ -74,6 +74,7 @@ def test_each_expectation_fails_the_stage_and_leaves_the_last_good_results(stage
 def test_a_collection_with_no_core_record_fails(stages):
     result = stages(rows(), specimen="polycrystal")
     assert (result.exit_code, result.stderr.count(": error: ")) == (1, 3)
+    assert "at least 1 decade of" in result.stderr
 
 
 def test_completeness_warns_unless_it_is_made_to_fail(stages, tmp_path):
@@ -115,3 +116,10 @@ def test_the_data_docs_link_every_suite_and_load_nothing(stages, tmp_path):
     assert "There are at least 10 core records" in pages
     assert pages.count("default-src 'none'") == 4
     assert not re.search(r"<(script|link|img)\b", pages)
+
+
+def test_alloys_alone_pass_once_the_minimums_are_zero(stages, tmp_path):
+    params = tmp_path / "params.yaml"
+    params.write_text(re.sub(r"(min_core_records|_decades): \d+", r"\1: 0", params.read_text("utf-8")), "utf-8")
+    result = stages(rows(1), material="Cu-2Al", alloy_of="Cu")
+    assert (result.exit_code, "1 record is valid" in result.stdout) == (0, True)

@@ -147,6 +147,8 @@ def test_an_alloy_needs_constants_of_its_own_or_its_metals(tmp_path):
         ({"material": "X", "shear_modulus": "50 GPa", "burgers_vector": "2.5 Å"}, "extended"),
         ({"method": "ddd", "specimen": None, "specimen_size": "1 µm"}, "core"),
         ({"method": "md", "specimen": "polycrystal"}, "extended"),
+        ({"method": "md", "specimen": None, "grain_size": "20 nm"}, "extended"),
+        ({"method": "ddd", "specimen": None, "taylor_factor": "3.06"}, "extended"),
     ],
 )
 def test_scope(tmp_path, keys, scope):
@@ -246,3 +248,63 @@ def test_a_curve_may_not_lead_out_of_its_folder(tmp_path, path):
 def test_a_table_may_not_be_a_link_out_of_its_folder(tmp_path):
     (write_source(tmp_path / "paper") / "more.csv").symlink_to(write_source(tmp_path / "other") / "table.csv")
     assert_told(check_folder(tmp_path / "paper"), ("more.csv", 1, None), "leads out")
+
+
+def test_a_single_crystal_with_a_grain_size_is_questioned(tmp_path):
+    assert_told(
+        checked(tmp_path, grain_size="20 µm"), ("source.yaml", 7, "grain_size"), "no grains", severity="warning"
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "more", "where"),
+    [
+        ({DENSITY: None, "dislocation_density [pits/cm^2]": "1e8"}, "", (1, "dislocation_density [pits/cm^2]")),
+        ({DENSITY: None, "dislocation_density": "1e8 pits/cm^2"}, "", (2, "dislocation_density")),
+        ({DENSITY: None, "ρ_GND [m^-2]": "1e12"}, "columns: {ρ_GND: dislocation_density}", (1, "ρ_GND [m^-2]")),
+        *(({"density_method": text}, "", (2, "density_method")) for text in ("Etch-pit count", "EBSD", "KAM map")),
+    ],
+)
+def test_a_density_that_may_not_be_the_total_needs_its_kind(tmp_path, table, more, where):
+    result = checked(tmp_path, table, more)
+    assert_told(result, ("table.csv", *where), "`density_kind`")
+    assert result.records.empty
+    assert record(tmp_path, table, more, density_kind="surface_count").dislocation_density == 2e12
+
+
+def test_only_the_rows_in_doubt_need_a_density_kind(tmp_path):
+    methods = ["TEM of stretched foils", "XRD", "etch pits"]
+    result = checked(
+        tmp_path, table_of(*({"label": n, STRESS: 4 + n, "density_method": m} for n, m in enumerate(methods)))
+    )
+    assert_told(result, ("table.csv", 4, "density_method"), "`density_kind`")
+    assert list(result.records.density_kind) == ["total", "total"]
+    assert_told(checked(tmp_path, density_method="EBSD"), ("source.yaml", 7, "density_method"), "`density_kind`")
+
+
+@pytest.mark.parametrize(("column", "keys"), [({}, {"alloy_of": "Cu"}), ({"alloy_of": "Cu"}, {})])
+def test_a_pure_metal_stays_pure_beside_its_alloys(tmp_path, column, keys):
+    table = table_of({"material": "Cu"} | column, {"label": "B", "material": "Cu-2Al"} | column)
+    found = records(tmp_path, table, material=None, **keys)
+    assert (list(found.scope), list(found.alloy_of.fillna(""))) == (["core", "extended"], ["", "Cu"])
+
+
+@pytest.mark.parametrize("name", ["OFHC copper", "pure Cu", "Cu (99.999%)", "5N Cu", "high-purity copper"])
+def test_a_pure_metal_with_its_grade_is_not_led_to_alloy_of(tmp_path, name):
+    where, result = ("source.yaml", 4, "material"), checked(tmp_path, material=name)
+    assert_told(result, where, "`material: Cu`", "`purity`")
+    assert "alloy_of" not in result.problems[0].message
+    assert_told(checked(tmp_path, material=name, alloy_of="Cu"), where, "`material: Cu`", severity="warning")
+
+
+def test_only_a_simulation_runs_at_absolute_zero(tmp_path):
+    assert record(tmp_path, method="md", temperature="0 K").temperature == 0
+    assert_told(checked(tmp_path, temperature="0 K"), ("source.yaml", 7, "temperature"), "only a simulation")
+    assert_told(checked(tmp_path, method="md", temperature="-1 K"), ("source.yaml", 7, "temperature"), "outside")
+
+
+@pytest.mark.parametrize(("unit", "fix"), [("×10²", "[%]"), ("x100", "[%]"), ("10^3 mm/mm", "[10^-3]")])
+def test_a_positive_power_of_ten_on_a_strain_is_refused(tmp_path, unit, fix):
+    header = f"shear_plastic_strain ({unit})"
+    assert_told(checked(tmp_path, {header: "2"}), ("table.csv", 1, header), "multiply or divide", fix)
+    assert record(tmp_path, {"shear_plastic_strain (×10⁻²)": "2"}).shear_plastic_strain == 0.02

@@ -66,7 +66,7 @@ def test_what_is_no_number_is_refused_for_what_it_looks_like(tmp_path, cell, wor
 
 def sizes(folder, separator, *cells):
     rows = [[str(n), str(4 + n), "1e12", cell] for n, cell in enumerate(cells)]
-    text = "".join(separator.join(row) + "\n" for row in [["label", STRESS, DENSITY, "grain_size [µm]"], *rows])
+    text = "".join(separator.join(row) + "\n" for row in [["label", STRESS, DENSITY, "specimen_size [µm]"], *rows])
     return checked(folder, text)
 
 
@@ -86,7 +86,7 @@ def sizes(folder, separator, *cells):
 def test_the_table_settles_its_decimal_mark(tmp_path, separator, cells, microns):
     result = sizes(tmp_path, separator, *cells)
     assert result.problems == []
-    assert list(result.records.grain_size * 1e6) == pytest.approx(microns)
+    assert list(result.records.specimen_size * 1e6) == pytest.approx(microns)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_the_table_settles_its_decimal_mark(tmp_path, separator, cells, microns)
     [(";", ["1,500"]), (";", ["1.500", "20"]), (";", ["1.500", "2,5"]), ("\t", ["1,500", "2.5"]), (",", ['"1,500"'])],
 )
 def test_a_mark_that_may_group_thousands_is_refused(tmp_path, separator, cells):
-    assert_told(sizes(tmp_path, separator, *cells), ("table.csv", 2, "grain_size [µm]"), "could be 1500 or 1.5")
+    assert_told(sizes(tmp_path, separator, *cells), ("table.csv", 2, "specimen_size [µm]"), "could be 1500 or 1.5")
 
 
 def test_in_a_table_with_both_marks_each_column_settles_its_own(tmp_path):
@@ -103,9 +103,9 @@ def test_in_a_table_with_both_marks_each_column_settles_its_own(tmp_path):
 
 
 def test_decimal_commas_in_the_table_do_not_reach_source_yaml(tmp_path):
-    table = f"{STRESS};{DENSITY};grain_size_error\n5,5;1e12;0,1\n"
-    found = record(tmp_path, table, grain_size="1.500 mm")
-    assert (found.grain_size, found.grain_size_error) == pytest.approx((1.5e-3, 1e-4))
+    table = f"{STRESS};{DENSITY};specimen_size_error\n5,5;1e12;0,1\n"
+    found = record(tmp_path, table, specimen_size="1.500 mm")
+    assert (found.specimen_size, found.specimen_size_error) == pytest.approx((1.5e-3, 1e-4))
 
 
 @pytest.mark.parametrize("cell", ["", " ", "-", "–", "n/a", "N/A"])

@@ -34,6 +34,9 @@ FORMS = {
     "spaced header over tabs": ["strain stress[MPa] density[m^-2] time[ns]\n", *rows("\t")],
     "units below": ["Run 7\n", "\n", "strain,stress,density,time\n", "-,MPa,m^-2,(ns)\n", *rows(",")],
     "comments and a second header": [*CSV[:50], "# resumed, later\n", "\n", HEADER, *CSV[50:]],
+    "pandas' index": ["," + HEADER, *rows(",", STEP * 2, STRAIN, STRESS / 1e6, DENSITY, TIME * 1e9)],
+    "full-width brackets": ["strain stress （MPa） density（m^-2） time（ns）\n", *rows(" ")],
+    "bare units below": ["strain stress density time\n", "- N/mm² 1/m2 ns\n", *rows(" ")],
     "no line end": [*CSV[:-1], CSV[-1].strip()],
     "other units and columns": [
         "Nodes,density [cm^-2],strain [%],stress [GPa]\n",
@@ -122,3 +125,17 @@ def test_a_restart_with_no_clock_is_refused(tmp_path):
 @pytest.mark.parametrize("line_end", ["", "\n"])
 def test_a_cut_row_is_never_read(tmp_path, line_end):
     refusal("last line is left out", read_lines, tmp_path, [*CSV[:70], CSV[70][:-6], line_end], "table")
+
+
+@pytest.mark.parametrize(("name", "strain"), [("plastic strain", PLASTIC), ("strain", STRAIN)])
+def test_a_strain_that_may_be_percent_needs_its_unit_where_no_clock_tells(tmp_path, name, strain):
+    rest = [",stress [Pa],density [m^-2]\n", *rows(",", 100 * strain, STRESS, DENSITY)]
+    assert refusal(r"add \[%\]", read_lines, tmp_path, [name, *rest], "table")[1:3] == (1, name)
+    assert read_lines(tmp_path, [f"{name} [%]", *rest], "table")[:3] == ANSWER
+
+
+def test_a_long_curve_is_in_fractions_by_its_elastic_slope_or_its_dash(tmp_path):
+    last, header = "0.3,1e8,1e15\n", "strain,stress [Pa],density [m^-2]\n"
+    assert read_lines(tmp_path, [header, *rows(",", STRAIN, STRESS, DENSITY), last], "table")[:3] == ANSWER
+    lines = ["plastic strain,stress,density\n", "-,Pa,m^-2\n", *rows(",", PLASTIC, STRESS, DENSITY), last]
+    assert read_lines(tmp_path, lines, "table")[:3] == ANSWER

@@ -32,6 +32,10 @@ def test_a_key_may_carry_the_unit_and_any_case(tmp_path):
         ("columns:\n\tTau: note", 8, None, ["not YAML"]),
         ("columns:\n  Tau: resolved_stres", 8, "Tau", ["did you mean `resolved_stress`"]),
         ("density_kind: etch", 7, "density_kind", ["surface_count"]),
+        ("note: see Report #12 (1975)", 7, "note", ["'#12 (1975)'", "quotes"]),
+        ("note: #3 broke", 7, "note", ["'#3 broke'"]),
+        ("caveats:\n  - One\n  - Müller’s run #b2", 9, "caveats", ["'#b2'"]),
+        ("colour: red", 7, "colour", ["docs/fields.md"]),
         ("doi: see the paper", 7, "doi", ["not a DOI"]),
     ],
 )
@@ -102,3 +106,11 @@ def test_the_file_may_be_yml_with_a_byte_order_mark_and_crlf(tmp_path):
     assert_told(check_folder(tmp_path), ("source.yaml", 1, None), "keep one")
     path.unlink()
     assert len(check_folder(tmp_path).records) == 1
+
+
+def test_a_citation_is_never_cut_at_a_hash_and_comments_still_work(tmp_path):
+    whole = "A. Author, Report #12 (1975)"
+    assert_told(checked(tmp_path, citation=whole), ("source.yaml", 2, "citation"), "quotes")
+    assert checked(tmp_path / "paper", citation=f"'{whole}' #checked").sources["paper"]["citation"] == whole
+    found = record(tmp_path, material="Cu #copper", temperature="77 K #2nd table", note="bent # twice")
+    assert (found.material, found.temperature, found.note) == ("Cu", 77, "bent")

@@ -28,6 +28,10 @@ FORMS = {
     "unit after a slash": 'label,resolved stress / MPa,"dislocation density, m^-2",note\n' + ROWS,
     "header on two lines": f'label,"resolved_stress\n[MPa]",{DENSITY},note\n' + ROWS,
     "row of units": "label,resolved_stress,dislocation_density,note\n,MPa,[m^-2],\n" + ROWS,
+    "row of other units": "label,resolved_stress,dislocation_density,note\nUnits,N/mm²,1/m2,-\n" + ROWS,
+    "full-width brackets": "label,resolved_stress（MPa）,dislocation_density ［m^-2］,note\n" + ROWS,
+    "rows of dashes": HEADER + ",-,-,-\n" + ROWS + "---,—, ,n/a\n",
+    "pandas' index": "".join(f"{n},{line}\n" for n, line in zip(["", 0, 1], CLEAN.splitlines(), strict=True)),
     "header behind #": "# " + CLEAN,
 }
 
@@ -58,6 +62,7 @@ def test_other_encodings_are_refused(tmp_path, encoding, line):
         ("C,4,5,1e12,", "note", "5 cells but the header has 4"),
         ("C,1e12,x", "note", "3 cells but the header has 4"),
         ("Source: Table 2", STRESS, "move notes elsewhere"),
+        ("C", STRESS, "has 1 cell but"),
         ('C,6,1e12,"open', None, "close its quote"),
         ('C,6,1e12,"\nD,7,1e12,"', "note", "ditto"),
         ('",6,1e12,x\n",7,1e12,y', "label", "ditto"),
@@ -127,3 +132,47 @@ def test_a_table_in_a_form_that_is_not_read_is_never_passed_over_in_silence(tmp_
     assert_told(check_folder(tmp_path), ("more.txt", 1, None), "not read", ".tsv", severity="warning")
     (tmp_path / "more.txt").rename(tmp_path / "more.xls")
     assert_told(check_folder(tmp_path), ("more.xls", None, None), "save it as .xlsx")
+
+
+BARE = "label,resolved_stress,dislocation_density\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "stress"),
+    [
+        (BARE + ",psi,10^8 cm^-2\nA,1000,1\n", 6_894_757),
+        (BARE + ",(MPa),(1e8 cm^-2)\nA,5,1\n", 5e6),
+        (f"label,{STRESS},dislocation_density\n,,10^8 cm^-2\nA,5,1\n", 5e6),
+    ],
+)
+def test_a_row_of_units_may_hold_any_unit(tmp_path, text, stress):
+    found = record(tmp_path, text)
+    assert (found.resolved_stress, found.dislocation_density) == pytest.approx((stress, 1e12))
+
+
+@pytest.mark.parametrize("label", ["A", "Pa", "1", "(a)", "[100]", ""])
+def test_a_row_of_data_is_never_taken_for_units(tmp_path, label):
+    found = records(tmp_path, f"{BARE}{label},10 MPa,10^8 cm^-2\n2,5 MPa,1e12 m^-2\n")
+    assert list(found.resolved_stress) == [1e7, 5e6]
+
+
+def test_a_label_alone_is_no_row_of_units(tmp_path):
+    assert {problem.place.line for problem in checked(tmp_path, HEADER + "A,-,-,-\nB,5,1e12,\n").problems} == {2}
+
+
+@pytest.mark.parametrize(
+    ("header", "field"),
+    [
+        *(("lable", "label"), ("ntoe", "note"), ("temp", "temperature"), ("density", "dislocation_density")),
+        *(
+            ("Schmidt", "schmid_factor"),
+            ("Burgers", "burgers_vector"),
+            ("id", None),
+            ("license", None),
+            ("Operator", None),
+        ),
+    ],
+)
+def test_only_a_related_field_is_suggested(tmp_path, header, field):
+    hint = f"the nearest field is `{field}`" if field else "docs/fields.md"
+    assert_told(checked(tmp_path, {header: "x"}), ("table.csv", 1, header), hint, severity="warning")

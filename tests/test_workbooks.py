@@ -49,14 +49,14 @@ def test_an_axis_keeps_a_shown_zero_and_is_refused_without_it(tmp_path):
     ("value", "words"), [(datetime.datetime(2027, 5, 10), "a date"), ("#DIV/0!", "spreadsheet error"), (True, "number")]
 )
 def test_a_cell_that_the_spreadsheet_changed_is_refused(tmp_path, value, words):
-    result = checked(tmp_path, with_cell("grain_size [µm]", value, "d-mmm" if words == "a date" else "General"))
-    assert_told(result, ("table.xlsx", 2, "grain_size [µm]"), words)
+    result = checked(tmp_path, with_cell("specimen_size [µm]", value, "d-mmm" if words == "a date" else "General"))
+    assert_told(result, ("table.xlsx", 2, "specimen_size [µm]"), words)
     assert result.problems[0].place.sheet == "Data"
 
 
 def test_raised_digits_are_a_power(tmp_path):
     raised = CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "2"))
-    assert record(tmp_path, with_cell("grain_size [µm]", raised)).grain_size == pytest.approx(1e-4)
+    assert record(tmp_path, with_cell("specimen_size [µm]", raised)).specimen_size == pytest.approx(1e-4)
     with xlsxwriter.Workbook(tmp_path / "table.xlsx") as book:  # as Excel stores text, apart from its cell
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, HEADER)
@@ -96,3 +96,25 @@ def test_a_damaged_workbook_is_refused(tmp_path, kept):
     path = write_source(tmp_path, with_cell("note", "x")) / "table.xlsx"
     path.write_bytes(path.read_bytes()[:kept])
     assert_told(check_folder(tmp_path), ("table.xlsx", None, None), "save it again")
+
+
+@pytest.mark.parametrize(
+    ("header", "code", "expected"),
+    [
+        *(("shear_plastic_strain", code, 0.005) for code in ('0.0"%"', r"0.0\%", '[Red]0.0" %";-0.0', r"General\%")),
+        ("shear_plastic_strain [%]", '0.0"%"', 0.005),
+        ("shear_plastic_strain [%]", "0.0_%", 0.005),
+        ("shear_plastic_strain", '_(* #,##0.00_);_(* \\(#,##0.00\\);_(* "-"??_)', 0.5),
+        ("shear_plastic_strain", "0.0000,", 0.0005),
+        ("specimen_size", '0.0E+00" mm"', 0.0005),
+    ],
+)
+def test_a_unit_or_scale_in_a_cells_format_is_read_as_shown(tmp_path, header, code, expected):
+    assert record(tmp_path, with_cell(header, 0.5, code))[header.split()[0]] == pytest.approx(expected)
+
+
+def test_a_stored_number_is_never_ambiguous_but_a_typed_one_is(tmp_path):
+    found = records(tmp_path, book_of(Data=[HEADER, [6.125, 6.125, 1e12], ["B", "5,5", 1e12]]))
+    assert (list(found.resolved_stress), found.label[0]) == ([6.125e6, 5.5e6], "6.125")
+    typed = book_of(Data=[HEADER, ["A", "6.125", 1e12], ["B", "5,5", 1e12]])
+    assert_told(checked(tmp_path, typed), ("table.xlsx", 2, STRESS), "could be")

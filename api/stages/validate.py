@@ -13,6 +13,7 @@ from ..schemas.expectations import check_collection
 from ..schemas.problems import Place, Problem
 from ..schemas.record_file import to_csv
 from ..schemas.record_schema import failures, record_schema
+from ..schemas.wording import counted
 from ..writing import write_json, write_whole
 
 DATA_DOCS = "results/data_docs"
@@ -67,4 +68,4 @@ def run(project: Project) -> None:
     }
     write_whole(project.root / TRAINING, to_csv(training))
     write_json(project.root / VALIDATION, validation)
-    click.echo(f"{len(records):,} records are valid")
+    click.echo(f"{counted(len(records), 'record')} {'is' if len(records) == 1 else 'are'} valid")

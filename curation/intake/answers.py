@@ -10,7 +10,7 @@ from ..headers import IGNORE, Header, HeaderNames, split_header
 from ..orientation import parse_axis
 from ..quantities import read_quantities
 from ..source import COLUMN_ALIASES
-from ..spelling import is_blank, nearest, read_choice, read_doi, squeezed
+from ..spelling import field_hint, is_blank, read_choice, read_doi, squeezed
 
 #: The keys of source.yaml that a contributor states. The rest follow from the table.
 ABOUT = tuple(key for key in SOURCE_KEYS if key not in ("format", "sheet", "columns"))
@@ -47,7 +47,7 @@ class Question:
 def _named(text: str, names: HeaderNames, among: list[str]) -> str:
     if name := names.own_name(text):
         return name
-    raise InputError(f"{quoted(text)} is not a field; did you mean `{nearest(text, among)}`? See docs/fields.md")
+    raise InputError(f"{quoted(text)} is not a field; {field_hint(text, among)}")
 
 
 def read_target(text: str) -> Header:

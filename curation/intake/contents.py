@@ -71,6 +71,9 @@ def _rows(planned: Planned, shared: dict[str, str], headers: _Headers) -> list[l
     for index, column in zip(named, planned.columns, strict=False):
         if (header := headers.enter(column, can_rename=True)) != column.header:
             rows[top][index] = header
+        if table.stored and column.field in FIELDS and FIELDS[column.field].is_number:
+            for row in rows[top + 1 :]:
+                row[index : index + 1] = [table.stored.get(cell, cell) for cell in row[index : index + 1]]
     width, records = max(map(len, rows[top:])), set(table.lines)
     for row, line in zip(rows[top:], grid.lines[top:], strict=False):
         row += [""] * (width - len(row))

@@ -1,13 +1,13 @@
 """The fields that a sheet's records need, and that neither a column nor an answer gives."""
 
 import functools
-import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...schemas.fields import FIELDS, RESOLVED_FROM
+from ...schemas.fields import FIELDS, ORIENTATION, RESOLVED_FROM
 from ...schemas.problems import InputError, Place, quoted
+from ..density import suggests_other_kind
 from ..materials import Materials
 from ..simulation.runs import curve_column
 from .answers import Answers, Question
@@ -15,7 +15,6 @@ from .mapping import Column, choices_in
 from .sheets import Sheet
 
 _AXIAL = {axial for axial, _ in RESOLVED_FROM.values()}
-_NOT_TOTAL = re.compile(r"etch|ebsd|\bkam\b|misorientation", re.IGNORECASE)
 _OF_A_DDD_RUN = {
     "shear_modulus": "shear modulus",
     "poisson_ratio": "Poisson's ratio",
@@ -106,7 +105,11 @@ class Needs:
             has_base = materials.symbol(values["alloy_of"]) if "alloy_of" in values else has("alloy_of")
             if not has_base and not (has("shear_modulus") and has("burgers_vector")):
                 text = f"{quoted(values['material'])} is none of {', '.join(materials.constants)}."
-                yield self._value("alloy_of", f"{text} Of which is it an alloy?")
+                if metal := materials.described_metal(values["material"]):
+                    text += " Give the metal alone, and its grade as `purity`. What is the material?"
+                    yield self._value("material", text, example=metal)
+                else:
+                    yield self._value("alloy_of", f"{text} Of which is it an alloy?")
 
     def _of_run(self) -> Iterator[Question]:
         has, choices = self.planned.has, self.planned.choices
@@ -125,8 +128,10 @@ class Needs:
 
     def _of_density(self) -> Iterator[Question]:
         """The default, line length per volume, would be silently wrong for some methods."""
-        is_other = {bool(_NOT_TOTAL.search(text)) for text in set(self.planned.texts("density_method"))}
-        if is_other == {True}:
+        planned = self.planned
+        headers = [f"{c.header} {c.unit}" for c in planned.columns if c.field == "dislocation_density"]
+        is_other = set(map(suggests_other_kind, set(planned.texts("density_method"))))
+        if is_other == {True} or any(map(suggests_other_kind, {*headers, *planned.texts("dislocation_density")})):
             yield self._value("density_kind", _WHAT_IS_COUNTED)
         elif True in is_other:
             option = (
@@ -152,7 +157,7 @@ class Needs:
         has_rate = is_run or has("axial_strain_rate", "shear_strain_rate")
         if not has_rate:
             yield self._framed("strain_rate", "What was the strain rate?")
-        if not has("axis", "schmid_factor", "taylor_factor") and planned.choices("specimen") != {"polycrystal"}:
+        if not has(*ORIENTATION) and planned.choices("specimen") != {"polycrystal"}:
             is_axial = is_run or any(planned.texts(name) for name in _AXIAL)
             if is_axial or has(*_AXIAL) or not has_rate:
                 is_sure = is_axial and (has("specimen") or is_run or bool(methods - {"experiment"}))

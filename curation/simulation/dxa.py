@@ -8,6 +8,7 @@ import numpy as np
 
 from ...schemas.invariants import Array
 from ...schemas.problems import InputError, Place
+from ...schemas.wording import counted
 from .output import Output, not_redone
 
 _STEP, _LENGTH, _VOLUME = _NEEDED = (
@@ -50,7 +51,7 @@ def read_frames(path: Path) -> Frames:
     for number in numbers:
         cells = _cells(output.lines[number - 1])
         if len(cells) != len(names):
-            message = f"the row has {len(cells)} values, not {len(names)}; export the file again"
+            message = f"the row has {counted(len(cells), 'value')}, not {len(names)}; export the file again"
             raise InputError(message, Place(output.file, number))
         picked[number - 1] = " ".join(cells[index].replace(" ", "_") or '""' for index in indices)
     rows = Output(output.file, picked, output.cut).rows(numbers, len(_NEEDED))

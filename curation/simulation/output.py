@@ -15,6 +15,7 @@ import numpy as np
 from ...schemas import limits
 from ...schemas.invariants import Array
 from ...schemas.problems import InputError, Place, quoted
+from ...schemas.wording import counted
 from ..files import read_bytes, refuse_larger, shown
 
 OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -142,7 +143,8 @@ def _first_fault(texts: Sequence[str], width: int) -> int:
 def _fault(text: str, width: int) -> str:
     cells = text.split()
     if len(cells) != width and ROW_START.match(text) and "," not in text:
-        return f"the row has {len(cells)} values, not {width}; remove it if a killed run left it, or mend the header"
+        found = counted(len(cells), "value")
+        return f"the row has {found}, not {width}; remove it if a killed run left it, or mend the header"
     word = next((cell for cell in cells[: width + 1] if _parse([cell], 1) is None), text)
     return f"{quoted(word)} is not a number; remove the line, or give the file as the code wrote it"
 

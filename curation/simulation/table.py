@@ -11,11 +11,13 @@ from ...schemas import limits
 from ...schemas.fields import FIELDS, Field
 from ...schemas.invariants import Array
 from ...schemas.problems import InputError, Place, quoted
+from ...schemas.wording import counted
 from ..files import inside
 from ..grid import HEADER_SEARCH_ROWS, Grid, find_separator, refuse_too_many
 from ..headers import IGNORE, HeaderNames
-from ..numbers import decimal_marks
+from ..numbers import decimal_marks, unit_in
 from ..quantities import read_quantities
+from ..spelling import plain_punctuation
 from ..tables import Table, find_header, to_table
 from ..units import conversion
 from .curve import Curve, direction, read_at_offset
@@ -38,6 +40,7 @@ _FIELDS = {
 #: A word or quoted name, with the unit in brackets that follows it.
 _HEADER_WORD = re.compile(r'"([^"]*)"|([^\s\[(]+(?:\s*(?:\[[^\[\]]*\]|\([^()]*\)))?|\S+)')
 _LONGEST_NAME = 4  # in words
+_STIFF_SHARE = 0.1  # of E; read as percent, a curve this steep would be ten times stiffer than its crystal
 
 IsHeader = Callable[[str], bool]
 
@@ -54,7 +57,8 @@ def curve_column(text: str) -> str | None:
 
 def _spaced_header(line: str, is_header: IsHeader) -> list[str]:
     """Cells between spaces, with the words of a known name such as `plastic strain` kept together."""
-    words = [in_quotes or word for in_quotes, word in _HEADER_WORD.findall(line)][: limits.TABLE_COLUMNS + 1]
+    found = _HEADER_WORD.findall(plain_punctuation(line))
+    words = [in_quotes or word for in_quotes, word in found][: limits.TABLE_COLUMNS + 1]
     cells = []
     while words:
         count = next((n for n in range(_LONGEST_NAME, 1, -1) if is_header(" ".join(words[:n])) and _open(words[:n])), 1)
@@ -101,7 +105,8 @@ def _grid(output: Output, is_header: IsHeader) -> Grid:
         rows = [line.split(None, limits.TABLE_COLUMNS) for line in body]
     else:
         rows = _delimited([""] * (at + 1) + body, separator, place)[at + 1 :]
-    return Grid(place, [splits[spaced][at], *rows], numbers[at:])
+    first, *others = splits[spaced][at]
+    return Grid(place, [[first or "index", *others], *rows], numbers[at:])  # pandas leaves its index unnamed
 
 
 def _seconds(unit: str) -> float:
@@ -137,6 +142,43 @@ def _columns(table: Table, names: HeaderNames) -> dict[str, Array]:
     return columns
 
 
+def _may_be_percent(name: str, columns: Mapping[str, Array], run: Run) -> bool:
+    """Whether a strain with no unit would serve as percent too."""
+    strain, stress = np.abs(columns[name]), np.abs(columns["axial_stress"])
+    if strain.max() < min(100 * run.offset, 1):
+        return False
+    rising = int((stress >= stress.max() / 2).argmax())
+    return not (name == "axial_strain" and stress[rising] > _STIFF_SHARE * run.youngs_modulus * strain[rising] > 0)
+
+
+def _refuse_doubtful_strains(table: Table, names: HeaderNames, columns: Mapping[str, Array], run: Run) -> None:
+    bare = {
+        header.name: text
+        for text, cells in zip(table.headers, table.columns, strict=True)
+        if (header := names.resolve(text))
+        and header.name.endswith("strain")
+        and not (header.unit or unit_in(cells[-1]))
+    }
+    # With a time, the curve's own rate is held to the imposed one, which shows up a factor of 100.
+    is_timed = "time" in columns and run.imposed_strain_rate > 0
+    if "axial_strain" in bare:
+        is_fraction = is_timed or not _may_be_percent("axial_strain", columns, run)
+        if (
+            is_fraction
+            and np.abs(columns.get("axial_plastic_strain", 0)).max() <= np.abs(columns["axial_strain"]).max()
+        ):
+            return
+    elif is_timed and "axial_strain" not in columns and run.youngs_modulus > 0:
+        return
+    for name, text in bare.items():
+        if _may_be_percent(name, columns, run):
+            message = (
+                f"the strain has no unit and reaches {np.abs(columns[name]).max():.3g}: is it percent? If so add [%]"
+                " to the header, and if not add [-], here or under `columns` in source.yaml"
+            )
+            raise InputError(message, table.place._replace(column=text))
+
+
 def read(run: Run) -> FlowPoint:
     output, names = Output.read(inside(run.folder, run.curve), limits.TABLE_BYTES), _names(run.columns)
     table = to_table(_grid(output, names.knows), 0)
@@ -149,6 +191,7 @@ def read(run: Run) -> FlowPoint:
         if not columns.keys() & either:
             message = f"no column gives {' or '.join(either)}; name one so, or map its header under `columns`"
             raise InputError(message, table.place)
+    _refuse_doubtful_strains(table, names, columns, run)
 
     lines = np.array(table.lines)
     kept = not_redone(columns.get("step", columns.get("time", lines)))
@@ -165,7 +208,8 @@ def read(run: Run) -> FlowPoint:
     if curve.strain is not None and curve.plastic_strain is not None:  # either may be a magnitude
         curve.plastic_strain = curve.plastic_strain * direction(curve.plastic_strain) * direction(curve.strain)
     if (gone := np.flatnonzero(~kept)).size:
-        message = f"the clock goes back or stands still, as at a restart, so {gone.size} earlier rows are left out"
+        rows = counted(gone.size, "earlier row")
+        message = f"the clock goes back or stands still, as at a restart, which leaves out {rows}"
         curve.warn(message, int(kept[: gone[0]].sum()))
     reading = read_at_offset(curve, run)
     return reading.with_density(reading.at.of(column["dislocation_density"]))
