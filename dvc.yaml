@@ -47,7 +47,6 @@ stages:
       - schemas/record_file.py
       - schemas/record_schema.py
       - schemas/settings.py
-      - schemas/wording.py
     params:
       - convert
     outs:
@@ -74,7 +73,6 @@ stages:
       - schemas/record_file.py
       - schemas/record_schema.py
       - schemas/settings.py
-      - schemas/wording.py
     params:
       - convert.reference.alpha
       - convert.repeats
@@ -347,6 +345,7 @@ stages:
       - schemas/limits.py
       - schemas/record_file.py
       - schemas/settings.py
+      - schemas/wording.py
     params: [scope, bootstrap.level, evaluate.select_on, predictor.level, report]
     outs:
       - results/master_curve.svg: *committed

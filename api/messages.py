@@ -7,12 +7,9 @@ from collections.abc import Iterator, Sequence
 import click
 
 from .schemas.problems import Place, Problem
+from .schemas.wording import counted
 
 _ALIKE_SHOWN = 10  # a wrong header faults every row; `--json` lists them all
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _thinned(problems: Sequence[Problem]) -> Iterator[Problem]:

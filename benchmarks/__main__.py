@@ -14,6 +14,7 @@ BENCHMARKS = {
     "kernel_ridge": searches.kernel_ridge,
     "perceptron": searches.perceptron,
     "check": commands.check,
+    "curve": commands.curve,
     "predict": commands.predict,
     "scale": pipeline.scale,
     "low_rank": accuracy.low_rank,

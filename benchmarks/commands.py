@@ -1,10 +1,12 @@
 """`check` and `predict` beside their peers."""
 
+import contextlib
 import functools
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import frictionless
 import numpy as np
 
 import flowstress
@@ -13,7 +15,7 @@ from flowstress.project import Project
 from flowstress.schemas.invariants import Array
 
 from . import inputs
-from .timing import Row, comparison, medians, run
+from .timing import Row, comparison, cost, medians, run
 
 _IMPORTS = sys.executable, "-c", "import pandas, pint, pandera.pandas; pint.UnitRegistry()"
 
@@ -27,6 +29,16 @@ def check(scratch: Path, seed: int) -> Iterator[Row]:
     yield comparison("`check`, 20 rows", ours, "the imports and a unit registry", peer, within=1.5)
     ours, peer = times(100_000, "frictionless", "validate", "table.csv")
     yield comparison("`check`, 100,000 rows", ours, "`frictionless validate`", peer, faster=5)
+
+    with contextlib.chdir(scratch / "100000"):
+        ours, peer = medians([lambda: flowstress.check("."), lambda: frictionless.validate("table.csv")], rounds=7)
+    yield comparison("The same from Python, after the imports", ours, "`frictionless.validate`", peer, faster=5)
+
+
+def curve(scratch: Path, seed: int) -> Iterator[Row]:
+    for reader in ("exadis", "table"):
+        source = inputs.write_run(scratch / reader, reader, 10**6, seed)
+        yield {"Reader": reader, "`check`, a curve of a million rows": str(cost(source, "flowstress", "check", "."))}
 
 
 def predict(scratch: Path, seed: int) -> Iterator[Row]:

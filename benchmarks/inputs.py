@@ -66,6 +66,23 @@ def write_source(folder: Path, rows: pd.DataFrame) -> Path:
     return folder
 
 
+def write_run(folder: Path, reader: str, size: int, seed: int) -> Path:
+    """A source of one run of copper at 1e3 /s, whose stress levels off at 20 MPa."""
+    strain = np.linspace(0, 0.01, size + 1)[1:]
+    stress = 20e6 * np.tanh(strain * 130e9 / 20e6) * np.random.default_rng(seed).normal(1, 1e-4, size)
+    curve = np.column_stack([np.arange(1, size + 1), strain, stress, 1e12 * (1 + 50 * strain)])
+    header = {"exadis": "# Step Strain Stress Density", "table": "step,strain [-],stress [Pa],density [m^-2]"}[reader]
+    (folder / "curves").mkdir(parents=True)
+    formats, separator = ("%d", "%e", "%e", "%e"), "," if reader == "table" else " "
+    np.savetxt(folder / "curves/run.txt", curve, formats, separator, header=header, comments="")
+    (folder / "runs.csv").write_text(
+        "curve,imposed_strain_rate [1/s],axial_plastic_strain [%]\ncurves/run.txt,1e3,0.2\n"
+    )
+    about = f"format: 1\ncitation: Made up\nmethod: ddd\nreader: {reader}\nmaterial: Cu\naxis: '[001]'\n"
+    (folder / "source.yaml").write_text(about)
+    return folder
+
+
 def repository(folder: Path, rows: pd.DataFrame | None = None, sources: int = 1) -> Path:
     """A new repository with no results. `rows`, spread over `sources`, take the place of the shipped data."""
     run(folder.parent, "flowstress", "init", folder)

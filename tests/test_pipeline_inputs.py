@@ -12,7 +12,10 @@ pytest_plugins = ["pipeline_runs"]
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("name", STAGES)]
 
 # These start a stage or word its messages. They have no say in a result, so a stage may leave them out.
-PLUMBING = {"api/cli.py", "api/commands/stage.py", "api/messages.py", "api/progress.py", "schemas/problems.py"}
+PLUMBING = {
+    *("api/cli.py", "api/commands/stage.py", "api/messages.py", "api/progress.py"),
+    *("schemas/problems.py", "schemas/wording.py"),
+}
 # A reader is imported when a source needs it, and a setting is looked up when a record does.
 AS_THE_DATA_NEEDS = {
     "convert": ("curation/simulation/", "curation/workbook.py", "datasets/", "convert."),

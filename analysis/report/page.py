@@ -14,6 +14,7 @@ import pandas as pd
 from ...schemas.fields import MARKS
 from ...schemas.invariants import REGIME_BOUNDS, REGIMES
 from ...schemas.record_file import to_dicts
+from ...schemas.wording import counted
 from ..families import BASELINES, MODEL_TITLES
 from ..features import INVARIANT
 from ..laws import LAWS
@@ -39,10 +40,6 @@ def _scientific(value: float) -> str:
     if -3 < int(exponent) < 3:
         return f"{float(f'{value:.2e}'):.{2 - int(exponent)}f}"
     return f"{mantissa} × {power_of_ten(int(exponent))}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _formula(text: str) -> str:
@@ -103,7 +100,7 @@ def page(results: Results, drawings: Mapping[str, Drawing]) -> str:
     environment.filters |= {
         "decimals": titles.decimals,
         "scientific": _scientific,
-        "counted": _counted,
+        "counted": counted,
         "marked": _marked,
         "formula": _formula,
         "thousands": "{:,}".format,

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from ..messages import counted
 from ..project import Project
 from ..schemas.problems import InputError, Place
+from ..schemas.wording import counted
 from ..writing import write_whole
 
 _FILES = {
