@@ -10,7 +10,8 @@ from pathlib import Path
 from . import accuracy, commands, pipeline, searches
 
 BENCHMARKS = {
-    "recipe": pipeline.beside_the_recipe,
+    "recipe_shipped": pipeline.recipe_shipped,
+    "recipe_made_up": pipeline.recipe_made_up,
     "kernel_ridge": searches.kernel_ridge,
     "perceptron": searches.perceptron,
     "check": commands.check,

@@ -10,12 +10,19 @@ from . import inputs, recipe
 from .timing import Cost, Row, comparison, cost, run
 
 
-def beside_the_recipe(scratch: Path, seed: int) -> Iterator[Row]:
-    for title, rows in (("shipped", None), ("320 made-up", inputs.records(320, seed))):
-        root = inputs.repository(scratch / title, rows, sources=10)
-        ours = cost(root, "dvc", "repro")
-        peer = cost(root, sys.executable, "-P", recipe.__file__, "results/records.csv")
-        yield comparison(f"Cold `dvc repro`, {title} records", ours.seconds, "the recipe", peer.seconds, faster=10)
+def _beside_the_recipe(root: Path, title: str) -> Row:
+    ours = cost(root, "dvc", "repro")
+    peer = cost(root, sys.executable, "-P", recipe.__file__, "results/records.csv")
+    return comparison(f"Cold `dvc repro`, {title}", ours.seconds, "the recipe", peer.seconds, faster=10)
+
+
+def recipe_shipped(scratch: Path, seed: int) -> Iterator[Row]:
+    yield _beside_the_recipe(inputs.repository(scratch / "shipped"), "shipped records")
+
+
+def recipe_made_up(scratch: Path, seed: int) -> Iterator[Row]:
+    root = inputs.repository(scratch / "made-up", inputs.records(320, seed), sources=10)
+    yield _beside_the_recipe(root, "320 made-up records")
 
 
 def _costs(root: Path, new_rows: int, seed: int) -> dict[str, Cost]:
