@@ -21,8 +21,8 @@ FEATURES = ["dislocation_density", "shear_strain_rate", "shear_modulus", "drag_c
 
 
 def grid_search(estimator: Any, X: Array, y: Array, **grid: Sequence[float] | Array) -> GridSearchCV:
-    """On every core, since flowstress has them all too."""
-    return GridSearchCV(estimator, grid, cv=FOLDS, scoring="neg_mean_squared_error", n_jobs=-1).fit(X, y)
+    """In one process, as by default. With `n_jobs=2` a grid this large is several times slower, lost in unpickling."""
+    return GridSearchCV(estimator, grid, cv=FOLDS, scoring="neg_mean_squared_error").fit(X, y)
 
 
 def six_nets(X: Array, y: Array) -> list[Any]:

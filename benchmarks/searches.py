@@ -28,8 +28,7 @@ def _kernel_ridge_rows(size: int, seed: int, alphas: Array, gammas: Array, searc
     folds = np.zeros(size, int)
     for number, (_, held) in enumerate(FOLDS.split(X)):
         folds[held] = number
-    grid_search(KernelRidge(), X[:50], y[:50], alpha=GRID[:2])  # starts its worker processes
-    _himalaya(X[:50], y[:50], GRID[:1])
+    _himalaya(X[:50], y[:50], GRID[:1])  # its imports are not timed
     plain, himalaya = medians(
         [
             lambda: grid_search(KernelRidge(kernel="rbf"), X, y, alpha=alphas, gamma=gammas),
