@@ -57,7 +57,7 @@ def medians(jobs: Sequence[Callable[[], Any]], rounds: int = 1) -> list[float]:
 
 def comparison(job: str, ours: float, peer_name: str, peer: float, *, faster: float = 0, within: float = 0) -> Row:
     """The target is to be so many times `faster`, or `within` so many times the peer's time."""
-    ratio = f"{peer / ours:,.1f}× faster" if faster else f"{ours / peer:.2f}× its time"
+    ratio = f"{peer / ours:,.1f}× as fast" if faster else f"{ours / peer:.2f}× its time"
     is_met = peer / ours >= faster if faster else ours / peer <= within
     target = f"{faster:g}×" if faster else f"at most {within:g}×"
     cells = job, duration(ours), peer_name, duration(peer), ratio, f"{target}: {'met' if is_met else '**missed**'}"
