@@ -15,7 +15,7 @@ from .timing import Row
 
 
 def low_rank(scratch: Path, seed: int) -> Iterator[Row]:
-    for size in (600, 1500):
+    for size in (600, 3000):
         X, y, X_test, y_test = inputs.regression_problem(size, seed)
         exact, low = (KernelRidgeSearch(exact_rows=rows).fit(X, y).predict(X_test) for rows in (size, 0))
         exact_rms, low_rms = (np.sqrt(np.mean((predicted - y_test) ** 2)) for predicted in (exact, low))
