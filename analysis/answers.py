@@ -34,12 +34,12 @@ def weakest_density(predictor: Predictor, rows: Rows) -> pd.DataFrame:
 
 
 def implied_density(predictor: Predictor, rows: Rows) -> pd.DataFrame:
-    columns = {}
-    for side, density in zip(("drag", "forest"), predictor.densities(rows), strict=True):
+    columns, weakest = {}, predictor.weakest_density(rows)
+    for side, density in zip(("drag", "forest"), predictor.densities(rows, weakest), strict=True):
         columns[f"{side}_density"] = density
         columns[f"{side}_in_range"] = _at_density(predictor, rows, density)["in_range"].to_numpy()
     columns["least_resolved_stress"] = np.broadcast_to(
-        weakest_density(predictor, rows)["resolved_stress"], len(density)
+        _at_density(predictor, rows, weakest)["resolved_stress"], len(density)
     )
     columns["stand_in_drag"] = np.broadcast_to(rows["stand_in_drag"] > 0, len(density))
     return pd.DataFrame(columns)

@@ -110,12 +110,12 @@ class Predictor:
         )
         return np.exp(np.where(found.status == -1, _LN_DENSITIES[1], found.x))  # -1: still falling at the far end
 
-    def densities(self, rows: Mapping[str, Array]) -> tuple[Array, Array]:
+    def densities(self, rows: Mapping[str, Array], weakest_density: Array) -> tuple[Array, Array]:
         """The densities on the drag and on the forest side that give `resolved_stress`; NaN where there is none."""
         from scipy.optimize.elementwise import find_root
 
         curve, arguments = self._density_curve(rows)
-        weakest, target = np.log(self.weakest_density(rows)), np.log(rows["resolved_stress"])
+        weakest, target = np.log(weakest_density), np.log(rows["resolved_stress"])
         sparse, dense = (
             find_root(lambda x, goal, *a: curve(x, *a) - goal, bracket, args=(target, *arguments))
             for bracket in ((_LN_DENSITIES[0], weakest), (weakest, _LN_DENSITIES[1]))

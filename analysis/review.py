@@ -6,14 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from ..schemas.fields import RECORD_FIELDS
+from ..schemas.fields import ABOUT, RECORD_FIELDS
 from ..schemas.invariants import REGIMES, reference_ratio, regime_index, scaled_rate
 from .comparison import Movement, RecordChanges, movement
 from .laws import LAWS
 
 _ROWS_SHOWN = 100
 _OPEN_UP_TO = 25  # a longer table starts folded
-_ABOUT_A_SOURCE = ("citation", "doi", "license", "transcription", "caveats")
 
 Row = Sequence[str]
 
@@ -99,7 +98,7 @@ def sources_section(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[
     rows = []
     for name in sorted({*old, *new}):
         before, after = old.get(name, {}), new.get(name, {})
-        keys = _ABOUT_A_SOURCE if name in new else _ABOUT_A_SOURCE[:1]
+        keys = ABOUT if name in new else ABOUT[:1]
         said = [
             f"{key}: {_value(after.get(key) if name in new else before[key])}"
             for key in keys

@@ -5,10 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from .project import SOURCES, Project
-from .schemas.fields import RECORD_FIELDS
+from .schemas.fields import ABOUT, RECORD_UNITS
 from .schemas.problems import InputError, Place
 
-_ABOUT = ["citation", "doi", "license", "transcription", "caveats"]
 DATA_LICENSE = "CC-BY-4.0"
 
 
@@ -22,7 +21,7 @@ def open_project(revision: str | None, repository: str | Path | None) -> Project
 def load_records(revision: str | None = None, *, repository: str | Path | None = None) -> pd.DataFrame:
     """The records in SI, as they are or at a git `revision`. `attrs["units"]` gives each column's unit."""
     records = open_project(revision, repository).table()
-    records.attrs["units"] = {name: field.unit for name, field in RECORD_FIELDS.items() if field.unit}
+    records.attrs["units"] = dict(RECORD_UNITS)
     return records
 
 
@@ -30,4 +29,4 @@ def load_sources(revision: str | None = None, *, repository: str | Path | None =
     """Each source's citation, DOI, licence, transcription and caveats, indexed by its name."""
     about = open_project(revision, repository).json(SOURCES)["sources"]
     rows = [{"license": DATA_LICENSE, "caveats": [], **one} for one in about.values()]
-    return pd.DataFrame(rows, index=pd.Index(list(about), name="source"), columns=_ABOUT)
+    return pd.DataFrame(rows, index=pd.Index(list(about), name="source"), columns=list(ABOUT))

@@ -8,7 +8,7 @@ import pandas as pd
 from .analysis.exports import TITLE, Export
 from .data import DATA_LICENSE, load_sources
 from .project import RECORDS, Project
-from .schemas.fields import ERROR_SUFFIX, RECORD_FIELDS, SHORT_NAMES
+from .schemas.fields import ERROR_SUFFIX, RECORD_FIELDS, RECORD_UNITS, SHORT_NAMES
 from .schemas.problems import InputError, Place, quoted
 
 
@@ -46,14 +46,15 @@ def _convert(records: pd.DataFrame, choice: str, units: dict[str, str]) -> None:
 
 def prepare_export(project: Project, filters: Mapping[str, Sequence[str]], unit_choices: Sequence[str]) -> Export:
     records = _filtered(project.table(), filters, project)
-    units = {name: field.unit for name, field in RECORD_FIELDS.items() if field.unit}
+    units = dict(RECORD_UNITS)
     for choice in unit_choices:
         _convert(records, choice, units)
-    version = hashlib.sha256(project.read(RECORDS) or b"").hexdigest()[:12]
+    stored = project.read(RECORDS) or b""
+    version = hashlib.sha256(stored).hexdigest()[:12]
     about = {"title": TITLE, "license": DATA_LICENSE, "data_version": f"sha256:{version}"}
     # A commit is named only if it holds these very records.
     commit = (project.git("log", "-1", "--format=%H", project.commit or "HEAD", "--", RECORDS) or b"").decode().strip()
-    if commit and Project(project.root, commit).read(RECORDS) == project.read(RECORDS):
+    if commit and Project(project.root, commit).read(RECORDS) == stored:
         about["commit"] = commit
     sources = load_sources(project.commit, repository=project.root)
     return Export(records, units, sources[sources.index.isin(records["source"])], about)

@@ -173,6 +173,9 @@ SOURCE_KEYS = {
     "columns": "For headers that are not field names: `header: field`, `header: field [unit]` or `header: ignore`.",
 }
 
+#: Those that a contributor states, and that results/sources.json keeps. The rest say how to read the tables.
+ABOUT = tuple(key for key in SOURCE_KEYS if key not in ("format", "sheet", "columns"))
+
 #: The constants of materials.yaml that are not fields of a source.
 MELTING_POINT = Field("melting_point", "Melting point.", "K", 200, 4000, example="1357.77 K")
 
@@ -201,6 +204,7 @@ _ALL = FIELDS | {entry.name: entry for entry in _DERIVED}
 
 #: The columns of results/records.csv, in order.
 RECORD_FIELDS = {name: _ALL[name] for name in _RECORD_COLUMNS.split()}
+RECORD_UNITS = {name: entry.unit for name, entry in RECORD_FIELDS.items() if entry.unit}
 
 #: The physical columns that no record lacks.
 ALWAYS_KNOWN = (

@@ -8,9 +8,9 @@ import subprocess
 from pathlib import Path
 
 import click
-import openpyxl
 import pytest
 from conftest import ROOT
+from source_folders import book_of
 
 import flowstress
 
@@ -39,14 +39,9 @@ def saved(text=TABLE, name="Table 2.csv"):
 
 
 def workbook(sheets, name="book.xlsx"):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-        for cell in (cell for row in sheet for cell in row if cell.data_type == "f"):
-            cell.data_type = "s"
+    book = book_of(**sheets)
+    for cell in (cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"):
+        cell.data_type = "s"
     book.save(name)
     return name
 

@@ -86,3 +86,13 @@ def assert_told(result, where, *words, severity="error"):
     assert result.ok == (severity == "warning")
     for word in words:
         assert word in problem.message
+
+
+def book_of(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book

@@ -2,24 +2,24 @@
 
 import datetime
 
-import openpyxl
 import pytest
 import xlsxwriter
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from source_folders import DENSITY, STRESS, assert_told, check_folder, checked, record, records, values, write_source
+from source_folders import (
+    DENSITY,
+    STRESS,
+    assert_told,
+    book_of,
+    check_folder,
+    checked,
+    record,
+    records,
+    values,
+    write_source,
+)
 
 HEADER = ["label", STRESS, DENSITY]
-
-
-def book_of(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    return book
 
 
 def with_cell(header, value, number_format="General"):

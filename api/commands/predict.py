@@ -82,7 +82,8 @@ def command(table: Path | None, find: str | None, as_json: bool, **given: str | 
     from ..schemas.record_file import to_dicts
 
     source = source_of_table(table) if table else source_of_columns({}, 1)
-    headers = [source.header_names().resolve(text) for one in source.tables for text in one.headers]
+    names = source.header_names()
+    headers = [names.resolve(text) for one in source.tables for text in one.headers]
     options = {name: text.strip() for name, text in given.items() if text is not None}
     find = _question(options, find, [*source.shared, *(one.name for one in headers if one)] if table else None)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ...schemas.fields import ERROR_SUFFIX, FIELDS, SOURCE_KEYS
+from ...schemas.fields import ABOUT, ERROR_SUFFIX, FIELDS
 from ...schemas.problems import InputError, quoted
 from ..headers import IGNORE, Header, HeaderNames, split_header
 from ..orientation import parse_axis
@@ -12,8 +12,6 @@ from ..quantities import read_quantities
 from ..source import COLUMN_ALIASES
 from ..spelling import field_hint, is_blank, read_choice, read_doi, squeezed
 
-#: The keys of source.yaml that a contributor states. The rest follow from the table.
-ABOUT = tuple(key for key in SOURCE_KEYS if key not in ("format", "sheet", "columns"))
 EVERY_SHEET = ""
 _SETTABLE = HeaderNames([*ABOUT, *FIELDS], {}, {})
 _TARGETS = HeaderNames([*FIELDS, IGNORE], {}, COLUMN_ALIASES)

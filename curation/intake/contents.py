@@ -10,10 +10,9 @@ from typing import Any
 
 import yaml
 
-from ...schemas.fields import FIELDS, FORMAT
+from ...schemas.fields import ABOUT, FIELDS, FORMAT
 from ..spelling import squeezed
 from ..tables import TEXT_SUFFIXES
-from .answers import ABOUT
 from .mapping import Column
 from .needs import Planned
 from .vocabulary import OWN_NAMES

@@ -5,11 +5,10 @@ import unicodedata
 from typing import NamedTuple
 
 from ...schemas.fields import FIELDS, RESOLVED_FROM
-from ...schemas.problems import InputError
 from ..headers import IGNORE, HeaderNames, split_header
 from ..source import COLUMN_ALIASES
 from ..spelling import squeezed
-from ..units import conversion
+from ..units import is_unit
 
 
 class Meaning(NamedTuple):
@@ -87,11 +86,7 @@ _UNCERTAINTY = re.compile(rf"{_ERROR}(?: (?:of|in) )?(.*)|(.*?){_ERROR}", re.IGN
 
 
 def is_unit_of(unit: str, name: str) -> bool:
-    try:
-        conversion(unit, FIELDS[name])
-    except InputError:
-        return False
-    return True
+    return is_unit(unit, FIELDS[name].unit or "")
 
 
 def _framed(resolved: str, words: set[str]) -> tuple[str, ...]:
